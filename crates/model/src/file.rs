@@ -1,0 +1,102 @@
+//! Reading files from strangers, and saving without ever leaving half a file.
+
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
+use std::path::Path;
+
+use ron::extensions::Extensions;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::{Refusal, Result, require};
+
+/// Reads a text file of at most `limit_mb` megabytes and parses it. Refusals name the file.
+pub fn read<T>(path: &Path, limit_mb: u64, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+    let attempt = || {
+        let (mut bytes, limit) = (Vec::new(), limit_mb << 20);
+        File::open(path)
+            .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+            .map_err(|error| Refusal(format!("cannot be read: {error}")))?;
+        require!(bytes.len() as u64 <= limit, "is over the limit of {limit_mb} MB for this kind of file");
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+        require!(!text.trim().is_empty(), "is empty");
+        parse(&text)
+    };
+    attempt().map_err(|refusal| refusal.within(path.display()))
+}
+
+/// Writes beside `path` and renames, so that the old file stays whole until the new one is.
+pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let attempt = || {
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        let mut writer = BufWriter::new(draft.as_file());
+        write(&mut writer)?;
+        writer.into_inner()?.sync_all()?;
+        draft.persist(path)?;
+        io::Result::Ok(())
+    };
+    attempt().map_err(|error| Refusal(format!("cannot be saved: {error}")).within(path.display()))
+}
+
+/// Whether the file's name ends so, in any letter case.
+pub fn is_named(path: &Path, ending: &str) -> bool {
+    path.to_string_lossy().to_lowercase().ends_with(ending)
+}
+
+fn ron_options() -> ron::Options {
+    ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
+}
+
+/// Parses one of Sinew's own formats, of which this version knows up to `newest`.
+pub fn from_ron<T: DeserializeOwned>(text: &str, newest: u32) -> Result<T> {
+    #[derive(Deserialize)]
+    struct Header {
+        format: u32,
+    }
+    // The version comes first: a newer file may well hold fields that are unknown here.
+    let fields = text.find('(').map_or(text, |start| &text[start..]);
+    if let Ok(Header { format }) = ron_options().from_str(fields) {
+        require_format(format, newest)?;
+    }
+    ron_options().from_str(text).map_err(|error| {
+        let line = error.span.end.line;
+        let quote: String = text.lines().nth(line - 1).unwrap_or("").trim().chars().take(60).collect();
+        let cut_short = text.matches('(').count() > text.matches(')').count();
+        let hint = if cut_short { " (a bracket is never closed: is the file cut short?)" } else { "" };
+        Refusal(format!("line {line}, `{}`: {}{hint}", quote.replace(char::is_control, " "), error.code))
+    })
+}
+
+pub(crate) fn require_format(format: u32, newest: u32) -> Result<()> {
+    require!(
+        format <= newest,
+        "has format {format}, from a newer Sinew; this one reads up to format {newest}, so update Sinew"
+    );
+    require!(format >= 1, "has format 0, which does not exist; write `format: {newest}`");
+    Ok(())
+}
+
+/// Text for one of Sinew's own formats, with a line for each item down to `depth`.
+pub fn to_ron(kind: &str, value: &impl Serialize, depth: usize) -> String {
+    let layout = ron::ser::PrettyConfig::new().depth_limit(depth).new_line("\n");
+    let fields = ron_options().to_string_pretty(value, layout).expect("plain data always serialises");
+    format!("{kind}{fields}\n")
+}
+
+/// Names become column titles, so each must be one short line, and differ from the others of its kind.
+pub(crate) fn require_names<'a>(kind: &str, names: impl IntoIterator<Item = &'a String>) -> Result<()> {
+    let mut seen = HashSet::new();
+    for name in names {
+        let start: String = name.chars().take(100).collect();
+        require!(!name.trim().is_empty(), "a {kind} has an empty name; give it one");
+        require!(start == *name, "{kind} {start:?}...: the name is over 100 characters; shorten it");
+        require!(
+            !name.contains(char::is_control),
+            "{kind} {name:?}: the name holds a tab, a line break or another control character; remove it"
+        );
+        require!(seen.insert(name), "{kind} {name:?}: the name is used twice; rename one");
+    }
+    Ok(())
+}

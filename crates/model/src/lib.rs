@@ -1,0 +1,31 @@
+//! Bodies, arenas and motions as checked data, and the files that they come from.
+//!
+//! x is forward, y up and z right. Units are SI and angles are radians, unless a name says otherwise.
+//! Trigonometry goes through `libm`, so that a body has the same bits on every machine.
+
+pub mod arena;
+pub mod body;
+pub mod creature;
+mod curve;
+pub mod file;
+mod inertia;
+pub mod motion;
+pub mod muscle;
+mod osim;
+mod pose;
+mod refusal;
+mod source;
+pub mod table;
+
+pub use arena::Arena;
+pub use body::Body;
+pub use creature::Creature;
+pub use curve::{Curve, Piece};
+pub use inertia::Inertia;
+pub use pose::{Pose, rotation};
+pub use refusal::{Refusal, Result};
+pub use source::{BodySource, STARTERS};
+pub use table::Table;
+
+/// Standard gravity, in m/s².
+pub const GRAVITY: f64 = 9.80665;
