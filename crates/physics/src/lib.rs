@@ -1,0 +1,27 @@
+//! The engine: reduced-coordinate bodies, Hill muscles and contact, with one world in each vector lane.
+//!
+//! A [`Model`] is a body, an arena and a step, compiled once and shared. [`Worlds`] holds the state of up to
+//! [`LANES`] copies of it. A world's result depends on nothing but its own start and inputs: not on its lane,
+//! its neighbours or the [`InstructionSet`].
+
+#![forbid(unsafe_code)]
+
+mod anatomy;
+mod instruction_set;
+mod lanes;
+mod model;
+mod playback;
+mod readings;
+mod recording;
+mod step;
+mod vector;
+mod worlds;
+
+pub use anatomy::Anatomy;
+pub use instruction_set::InstructionSet;
+pub use lanes::{LANES, Lanes, Lanes3};
+pub use model::{Model, TICK, default_steps_per_tick, steps_per_tick};
+pub use playback::Playback;
+pub use readings::{Inputs, LinkReading, MuscleReading, Readings};
+pub use recording::Recording;
+pub use worlds::Worlds;

@@ -1,0 +1,86 @@
+//! A body, an arena and a step, compiled into the constants that stepping reads.
+
+pub(crate) mod fibre;
+pub(crate) mod ground;
+pub(crate) mod joint_force;
+pub(crate) mod path;
+pub(crate) mod skeleton;
+pub(crate) mod tie;
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
+use sinew_model::body::Kind;
+use sinew_model::{Arena, Body};
+
+/// Motions are recorded, and controllers act, on multiples of this. Every step divides it.
+pub const TICK: f64 = 0.01;
+
+/// 1 ms for an OpenSim model. For a creature at most 3 ms · sqrt(size / 1 m), and at most 5 ms.
+pub fn default_steps_per_tick(body: &Body) -> u32 {
+    match body.kind {
+        Kind::OpenSim => 10,
+        Kind::Creature => steps_per_tick(0.003 * body.size().sqrt()).max(2),
+    }
+}
+
+/// For the longest step that divides the tick and does not exceed `dt`, give or take its rounding.
+pub fn steps_per_tick(dt: f64) -> u32 {
+    (TICK / dt * 0.998).ceil().max(1.0) as u32
+}
+
+pub struct Model {
+    pub body: Arc<Body>,
+    pub steps_per_tick: u32,
+    pub(crate) dt: f32,
+    pub(crate) gravity: Vec3,
+    pub(crate) skeleton: skeleton::Skeleton,
+    pub(crate) paths: path::Paths,
+    pub(crate) fibres: Vec<fibre::Fibre>,
+    pub(crate) joint_forces: joint_force::JointForces,
+    pub(crate) ground: ground::Ground,
+    pub(crate) ties: tie::Ties,
+    /// Whether any force depends on the angles of a spherical joint, which are otherwise only for show.
+    pub(crate) needs_ball_angles: bool,
+}
+
+impl Model {
+    pub fn new(body: Arc<Body>, arena: &Arena, steps_per_tick: u32) -> Arc<Self> {
+        let dt = TICK / f64::from(steps_per_tick);
+        let skeleton = skeleton::Skeleton::new(&body);
+        let mut points = body.muscles.iter().flat_map(|muscle| &muscle.path);
+        let is_on_ball =
+            |index: usize| body.coordinates[index].is_angle && body.bones[body.coordinates[index].bone].joint.spherical;
+        let needs_ball_angles = body.limits.iter().any(|limit| is_on_ball(limit.coordinate))
+            || body.springs.iter().any(|spring| is_on_ball(spring.coordinate))
+            || points.any(|point| {
+                point.location.iter().filter_map(|f| f.coordinate).chain(point.condition.map(|c| c.0)).any(is_on_ball)
+            });
+        Arc::new(Self {
+            steps_per_tick,
+            dt: dt as f32,
+            gravity: body.gravity.as_vec3(),
+            paths: path::Paths::new(&body, &skeleton),
+            fibres: body.muscles.iter().map(|muscle| fibre::Fibre::new(muscle, dt)).collect(),
+            joint_forces: joint_force::JointForces::new(&body, &skeleton, dt),
+            ground: ground::Ground::new(&body, &skeleton, arena),
+            ties: tie::Ties::new(&body, &skeleton, dt),
+            needs_ball_angles,
+            skeleton,
+            body,
+        })
+    }
+
+    pub fn dt(&self) -> f64 {
+        TICK / f64::from(self.steps_per_tick)
+    }
+
+    /// A link is a set of bones that are welded or locked together. Link 0 is the ground.
+    pub fn link_of(&self, bone: usize) -> usize {
+        self.skeleton.mounts[bone].link
+    }
+
+    pub fn link_from_bone(&self, bone: usize) -> Affine3A {
+        self.skeleton.mounts[bone].link_from_bone.as_affine3a()
+    }
+}

@@ -1,0 +1,60 @@
+//! What closes loops in the tree: struts, ligaments and coupled coordinates.
+
+use glam::Vec3;
+use sinew_model::Body;
+
+use super::skeleton::Skeleton;
+use crate::vector::Cubics;
+
+pub struct Ties {
+    pub springs: Vec<Spring>,
+    pub couplers: Vec<Coupler>,
+}
+
+pub struct Spring {
+    pub ends: [(usize, Vec3); 2],
+    pub length: f32,
+    /// `k / b`, where `b = k · dt + c` is the force for a unit of speed at the end of the step.
+    pub recovery_rate: f32,
+    /// `1 / (b · dt)`
+    pub compliance: f32,
+    pub goes_slack: bool,
+}
+
+pub struct Coupler {
+    pub follower: usize,
+    pub leader: usize,
+    pub curve: Cubics,
+}
+
+impl Ties {
+    pub fn new(body: &Body, skeleton: &Skeleton, dt: f64) -> Self {
+        let springs = body.ties.iter().map(|tie| {
+            let resistance = tie.stiffness * dt + tie.damping;
+            Spring {
+                ends: tie.ends.map(|(bone, point)| {
+                    (skeleton.mounts[bone].link, skeleton.mounts[bone].link_from_bone.transform_point3(point).as_vec3())
+                }),
+                length: tie.length as f32,
+                recovery_rate: (tie.stiffness / resistance) as f32,
+                compliance: (resistance * dt).recip() as f32,
+                goes_slack: tie.goes_slack,
+            }
+        });
+        let couplers = body.couplers.iter().filter_map(|coupler| {
+            Some(Coupler {
+                follower: skeleton.dof_of[coupler.follower]?,
+                leader: skeleton.dof_of[coupler.leader]?,
+                curve: Cubics::new(&coupler.curve),
+            })
+        });
+        Self {
+            springs: springs.filter(|spring| spring.ends[0].0 != spring.ends[1].0).collect(),
+            couplers: couplers.collect(),
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.springs.len() + self.couplers.len()
+    }
+}

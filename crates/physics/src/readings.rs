@@ -1,0 +1,101 @@
+//! What goes into a step and what comes out of it, for every world.
+
+use glam::{Affine3A, Mat3, Vec3};
+use sinew_model::motion::Frame;
+
+use crate::{Lanes, Lanes3, Model};
+
+/// These hold until they are changed.
+#[derive(Clone)]
+pub struct Inputs {
+    /// For each muscle. Values outside the muscle's range are taken as the nearest within it.
+    pub excitations: Vec<Lanes>,
+    /// An outside torque or force on each coordinate.
+    pub torques: Vec<Lanes>,
+    /// An outside force on each link, at its centre of mass.
+    pub pushes: Vec<Lanes3>,
+}
+
+#[derive(Clone)]
+pub struct Readings {
+    pub coordinates: Vec<Lanes>,
+    pub speeds: Vec<Lanes>,
+    pub muscles: Vec<MuscleReading>,
+    pub links: Vec<LinkReading>,
+    pub centre_of_mass: Lanes3,
+    /// Of the centre of mass.
+    pub velocity: Lanes3,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct MuscleReading {
+    pub activation: Lanes,
+    pub fibre_length: Lanes,
+    /// In the tendon, over the last step.
+    pub tension: Lanes,
+}
+
+/// All in world axes.
+#[derive(Clone, Copy, Default)]
+pub struct LinkReading {
+    pub axes: [Lanes3; 3],
+    pub position: Lanes3,
+    pub spin: Lanes3,
+    pub ground_force: Lanes3,
+    /// The power that friction takes from it.
+    pub rubbing: Lanes,
+}
+
+impl Inputs {
+    pub(crate) fn new(model: &Model) -> Self {
+        Self {
+            excitations: vec![Lanes::ZERO; model.fibres.len()],
+            torques: vec![Lanes::ZERO; model.body.coordinates.len()],
+            pushes: vec![Lanes3::default(); model.skeleton.links.len()],
+        }
+    }
+}
+
+impl Readings {
+    pub(crate) fn new(model: &Model) -> Self {
+        let coordinates = &model.body.coordinates;
+        Self {
+            coordinates: coordinates.iter().map(|coordinate| Lanes::splat(coordinate.rest as f32)).collect(),
+            speeds: vec![Lanes::ZERO; coordinates.len()],
+            muscles: vec![MuscleReading::default(); model.fibres.len()],
+            links: vec![LinkReading::default(); model.skeleton.links.len()],
+            centre_of_mass: Lanes3::default(),
+            velocity: Lanes3::default(),
+        }
+    }
+
+    /// A world whose numbers stopped being finite stays so until it is placed again. No other world notices.
+    pub fn has_failed(&self, world: usize) -> bool {
+        !(self.centre_of_mass.lane(world) + self.velocity.lane(world)).is_finite()
+    }
+
+    pub fn frame(&self, world: usize) -> Frame {
+        let of = |values: &[Lanes]| values.iter().map(|lanes| f64::from(lanes[world])).collect();
+        Frame {
+            coordinates: of(&self.coordinates),
+            speeds: of(&self.speeds),
+            activations: self.muscles.iter().map(|muscle| f64::from(muscle.activation[world])).collect(),
+            fibre_lengths: self.muscles.iter().map(|muscle| Some(f64::from(muscle.fibre_length[world]))).collect(),
+        }
+    }
+}
+
+impl LinkReading {
+    /// Where a direction that is fixed in the link points.
+    #[inline]
+    pub fn direction(&self, local: Vec3) -> Lanes3 {
+        let [a, b, c] = &self.axes;
+        let mix = |a: Lanes, b: Lanes, c: Lanes| a * local.x + b * local.y + c * local.z;
+        Lanes3 { x: mix(a.x, b.x, c.x), y: mix(a.y, b.y, c.y), z: mix(a.z, b.z, c.z) }
+    }
+
+    pub fn world_from_link(&self, world: usize) -> Affine3A {
+        let [x, y, z] = self.axes.each_ref().map(|axis| axis.lane(world));
+        Affine3A::from_mat3_translation(Mat3::from_cols(x, y, z), self.position.lane(world))
+    }
+}

@@ -1,0 +1,92 @@
+//! Moves starts and inputs into a batch, and readings out of it.
+
+use fearless_simd::Simd;
+use glam::{DQuat, DVec3, Vec3};
+use sinew_model::motion::Frame;
+use sinew_model::rotation;
+
+use super::kinematics;
+use super::state::Batch;
+use crate::vector::{Real, Vector};
+use crate::{Inputs, Model, Readings};
+
+pub fn place<S: Simd>(batch: &mut Batch<S>, model: &Model, lane: usize, frame: &Frame) {
+    batch.is_stale = true;
+    // A position moves with the speed of the middle of its step. So the first step accelerates for only half
+    // as long, as in the leapfrog method, which removes most of the integrator's first-order error.
+    batch.kick.lanes()[lane] = 0.5 * model.dt;
+    for (index, dof) in model.skeleton.dof_of.iter().enumerate() {
+        let Some(dof) = dof.map(|dof| &mut batch.dofs[dof]) else { continue };
+        (dof.position.lanes()[lane], dof.speed.lanes()[lane]) =
+            (frame.coordinates[index] as f32, frame.speeds[index] as f32);
+    }
+    for (state, link) in batch.links.iter_mut().zip(&model.skeleton.links) {
+        let Some(ball) = &link.ball else { continue };
+        let turns = batch.dofs[ball.first_dof..].iter_mut().zip(DVec3::AXES);
+        let attitude =
+            DQuat::from_mat3(&turns.map(|(dof, axis)| rotation(axis, dof.position.lanes()[lane].into())).product());
+        state.attitude.0.lanes()[lane] = attitude.w as f32;
+        state.attitude.1.set_lane(lane, attitude.xyz().as_vec3());
+    }
+    for (index, (muscle, fibre)) in batch.muscles.iter_mut().zip(&model.fibres).enumerate() {
+        muscle.activation.lanes()[lane] = (frame.activations[index] as f32).clamp(fibre.excitation_range[0], 1.0);
+        muscle.fibre.lanes()[lane] = frame.fibre_lengths[index]
+            .map_or(-1.0, |length| (length as f32 / fibre.optimal_length).clamp(fibre.shortest, 1e3));
+        muscle.tension.lanes()[lane] = 0.0;
+    }
+    batch.grips.iter_mut().for_each(|grip| grip.now.set_lane(lane, Vec3::ZERO));
+}
+
+#[inline(always)]
+pub fn take_inputs<S: Simd>(batch: &mut Batch<S>, model: &Model, first: usize, inputs: &Inputs) {
+    for ((muscle, fibre), excitation) in batch.muscles.iter_mut().zip(&model.fibres).zip(&inputs.excitations) {
+        let (wanted, [least, most]) = (Real::load(batch.simd, excitation, first), fibre.excitation_range);
+        // In this order NaN becomes the least.
+        muscle.excitation = wanted.above(least).select(wanted, least).min(most);
+    }
+    for (dof, torque) in model.skeleton.dof_of.iter().zip(&inputs.torques) {
+        if let Some(dof) = *dof {
+            batch.dofs[dof].outside_torque = Real::load(batch.simd, torque, first);
+        }
+    }
+    batch.is_pushed = false;
+    for (link, push) in batch.links.iter_mut().zip(&inputs.pushes) {
+        link.push = Vector::load(batch.simd, push, first);
+        batch.is_pushed |= link.push.dot(link.push).above(0.0).any();
+    }
+}
+
+#[inline(always)]
+pub fn publish<S: Simd>(batch: &mut Batch<S>, model: &Model, first: usize, readings: &mut Readings) {
+    kinematics::derive_ball_angles(batch, model);
+    for (index, dof) in model.skeleton.dof_of.iter().enumerate() {
+        if let Some(dof) = *dof {
+            batch.dofs[dof].position.store(&mut readings.coordinates[index], first);
+            batch.dofs[dof].speed.store(&mut readings.speeds[index], first);
+        }
+    }
+    for ((muscle, fibre), reading) in batch.muscles.iter().zip(&model.fibres).zip(&mut readings.muscles) {
+        muscle.activation.store(&mut reading.activation, first);
+        (muscle.fibre * fibre.optimal_length).store(&mut reading.fibre_length, first);
+        muscle.tension.store(&mut reading.tension, first);
+    }
+    let zero = Vector::splat(batch.simd, Vec3::ZERO);
+    let (mut mass, mut moment, mut momentum) = (0.0, zero, zero);
+    for ((state, link), reading) in batch.links.iter().zip(&model.skeleton.links).zip(&mut readings.links) {
+        state.rotation.x.store(&mut reading.axes[0], first);
+        state.rotation.y.store(&mut reading.axes[1], first);
+        state.rotation.z.store(&mut reading.axes[2], first);
+        (state.position + batch.origin).store(&mut reading.position, first);
+        state.velocity.angular.store(&mut reading.spin, first);
+        state.ground_force.store(&mut reading.ground_force, first);
+        state.rubbing.store(&mut reading.rubbing, first);
+        let centre = state.place(link.centre);
+        (mass, moment, momentum) = (
+            mass + link.mass,
+            centre.mul_add(link.mass, moment),
+            state.velocity.at(centre).mul_add(link.mass, momentum),
+        );
+    }
+    moment.mul_add(1.0 / mass, batch.origin).store(&mut readings.centre_of_mass, first);
+    (momentum * (1.0 / mass)).store(&mut readings.velocity, first);
+}

@@ -1,0 +1,32 @@
+//! Speeds first, and then positions with the new speeds.
+
+use fearless_simd::Simd;
+
+use super::state::Batch;
+use super::tie;
+use crate::Model;
+use crate::vector::Vector;
+
+#[inline(always)]
+pub fn advance<S: Simd>(batch: &mut Batch<S>, model: &Model) {
+    for (dof, spring) in batch.dofs.iter_mut().zip(&model.joint_forces.springs) {
+        dof.speed = dof.acceleration.mul_add(batch.kick, dof.speed).clamp(-spring.max_speed, spring.max_speed);
+        dof.position = dof.speed.mul_add(model.dt, dof.position);
+    }
+    batch.kick = batch.kick.all(model.dt);
+    for (state, link) in batch.links.iter_mut().zip(&model.skeleton.links) {
+        let Some(ball) = &link.ball else { continue };
+        let dofs = &batch.dofs[ball.first_dof..ball.first_dof + 3];
+        // The turn by 2h is the quaternion (1, h · tan|h| / |h|), normalised.
+        let half = Vector::new(dofs[0].speed, dofs[1].speed, dofs[2].speed) * (0.5 * model.dt);
+        let turn = half * half.dot(half).mul_add(1.0 / 3.0, 1.0);
+        let (w, v) = state.attitude;
+        let (w, v) = (w - turn.dot(v), turn.cross_add(v, turn.mul_add(w, v)));
+        let scale = w.mul_add(w, v.dot(v)).sqrt().recip();
+        state.attitude = (w * scale, v * scale);
+    }
+    for grip in &mut batch.grips {
+        grip.now = grip.next;
+    }
+    tie::follow_leaders(batch, model);
+}

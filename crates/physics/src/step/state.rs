@@ -1,0 +1,170 @@
+//! The worlds of one vector register: their state, and what the stages hand to each other.
+
+use fearless_simd::Simd;
+use glam::Vec3;
+
+use crate::Model;
+use crate::vector::{Operand, Real, Rotation, Spatial, SpatialInertia, Symmetric, Vector};
+
+pub struct Batch<S: Simd> {
+    pub simd: S,
+    /// A world was placed, so what follows from the state is out of date.
+    pub is_stale: bool,
+    pub is_pushed: bool,
+    /// The root's position in the world. All other positions are relative to it.
+    pub origin: Vector<S>,
+    /// For how long the next step accelerates.
+    pub kick: Real<S>,
+    pub dofs: Vec<Dof<S>>,
+    pub links: Vec<Link<S>>,
+    pub muscles: Vec<Muscle<S>>,
+    /// For each span of a path: the force of a unit of tension on its first end.
+    pub spans: Vec<Spatial<S>>,
+    pub movers: Vec<Mover<S>>,
+    /// For each crossing of a path: dL/dq.
+    pub slopes: Vec<Real<S>>,
+    /// For each sphere, then each shaft.
+    pub grips: Vec<Grip<S>>,
+    pub ties: Vec<Tie<S>>,
+    /// The lower triangle of the ties' square matrix, row by row.
+    pub tie_matrix: Vec<Real<S>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Dof<S: Simd> {
+    pub position: Real<S>,
+    pub speed: Real<S>,
+    pub acceleration: Real<S>,
+    /// Of the angle that it turns its link by.
+    pub sin: Real<S>,
+    pub cos: Real<S>,
+    /// The link's motion for a unit of speed.
+    pub axis: Spatial<S>,
+    pub outside_torque: Real<S>,
+    pub torque: Real<S>,
+    pub armature: Real<S>,
+    /// `1 / D` and `U / D` of the articulated-body algorithm.
+    pub inverse_inertia: Real<S>,
+    pub reaction: Spatial<S>,
+    /// The acceleration as it would be with no ties.
+    pub untied: Real<S>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Link<S: Simd> {
+    pub rotation: Rotation<S>,
+    pub position: Vector<S>,
+    pub velocity: Spatial<S>,
+    /// Its acceleration if no degree of freedom accelerates. The solver finds only what comes on top.
+    pub drift: Spatial<S>,
+    pub inertia: SpatialInertia<S>,
+    pub force: Spatial<S>,
+    pub acceleration: Spatial<S>,
+    pub ground_force: Vector<S>,
+    pub rubbing: Real<S>,
+    pub push: Vector<S>,
+    /// The quaternion of a spherical joint: scalar and vector parts.
+    pub attitude: (Real<S>, Vector<S>),
+}
+
+#[derive(Clone, Copy)]
+pub struct Muscle<S: Simd> {
+    pub excitation: Real<S>,
+    pub activation: Real<S>,
+    /// In optimal lengths. Negative asks for it to be settled.
+    pub fibre: Real<S>,
+    pub path_length: Real<S>,
+    pub tension: Real<S>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Mover<S: Simd> {
+    pub position: Vector<S>,
+    /// How fast it goes along each of its directions, for a unit of that direction's speed.
+    pub rates: [Real<S>; 3],
+}
+
+/// How far a contact has crept, times its grip rate: the velocity with which it wants to go back.
+#[derive(Clone, Copy)]
+pub struct Grip<S: Simd> {
+    pub now: Vector<S>,
+    pub next: Vector<S>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Tie<S: Simd> {
+    /// For a spring, the force of a unit of push on its second end.
+    pub line: Spatial<S>,
+    /// For a coupler, d(follower)/d(leader).
+    pub ratio: Real<S>,
+    /// First the acceleration that is wanted of it, then the force that gives that.
+    pub unknown: Real<S>,
+}
+
+impl<S: Simd> Batch<S> {
+    pub fn new(simd: S, model: &Model) -> Self {
+        let (zero, vector, spatial) = (0.0.spread(simd), Vector::splat(simd, Vec3::ZERO), Spatial::zero(simd));
+        let dof = Dof {
+            position: zero,
+            speed: zero,
+            acceleration: zero,
+            sin: zero,
+            cos: zero,
+            axis: spatial,
+            outside_torque: zero,
+            torque: zero,
+            armature: zero,
+            inverse_inertia: zero,
+            reaction: spatial,
+            untied: zero,
+        };
+        let link = Link {
+            rotation: Rotation::identity(simd),
+            position: vector,
+            velocity: spatial,
+            drift: spatial,
+            inertia: SpatialInertia::new(Symmetric::zero(simd)),
+            force: spatial,
+            acceleration: spatial,
+            ground_force: vector,
+            rubbing: zero,
+            push: vector,
+            attitude: (zero, vector),
+        };
+        let muscle = Muscle { excitation: zero, activation: zero, fibre: zero, path_length: zero, tension: zero };
+        let ties = model.ties.count();
+        Self {
+            simd,
+            is_stale: true,
+            is_pushed: false,
+            origin: vector,
+            kick: zero,
+            dofs: vec![dof; model.skeleton.dofs],
+            links: vec![link; model.skeleton.links.len()],
+            muscles: vec![muscle; model.fibres.len()],
+            spans: vec![spatial; model.paths.spans.len()],
+            movers: vec![Mover { position: vector, rates: [zero; 3] }; model.paths.movers.len()],
+            slopes: vec![zero; model.paths.crossings.len()],
+            grips: vec![Grip { now: vector, next: vector }; model.ground.spheres.len() + model.ground.shafts.len()],
+            ties: vec![Tie { line: spatial, ratio: zero, unknown: zero }; ties],
+            tie_matrix: vec![zero; ties * ties],
+        }
+    }
+
+    #[inline(always)]
+    pub fn clear_forces(&mut self) {
+        for link in &mut self.links {
+            link.force = Spatial::zero(self.simd);
+        }
+        for dof in &mut self.dofs {
+            dof.torque = 0.0.spread(self.simd);
+        }
+    }
+}
+
+impl<S: Simd> Link<S> {
+    #[inline(always)]
+    pub fn place(&self, local: Vec3) -> Vector<S> {
+        self.rotation.place(self.position, local)
+    }
+}

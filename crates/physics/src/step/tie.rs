@@ -1,0 +1,135 @@
+//! Struts, ligaments and coupled coordinates, by one small linear system on top of the tree's solve.
+//!
+//! A spring of stretch C pushes with `λ = -k (C + dt · C') - c · C'`, where C' is its speed at the end of the step:
+//! `C' = C'₀ + dt (a + A λ)`. Here `a` is the acceleration with no ties, and `A = J M⁻¹ Jᵀ` has a column from one
+//! solve for each tie. With `b = k · dt + c`, that is `(A + 1 / (b · dt)) λ = -(k C / b + C'₀) / dt - a`.
+//! A coupler is the limit of infinite `b`. The forces are equal and opposite, and stable at any stiffness.
+
+use fearless_simd::Simd;
+
+use super::state::Batch;
+use crate::Model;
+use crate::vector::{Real, Spatial};
+
+/// Lets ties that say the same thing twice share the load.
+const REDUNDANCY: f32 = 1.0 + 1e-4;
+
+#[inline(always)]
+pub fn enforce<S: Simd>(batch: &mut Batch<S>, model: &Model) {
+    let count = model.ties.count();
+    state_wants(batch, model);
+    for dof in &mut batch.dofs {
+        dof.untied = dof.acceleration;
+    }
+    for column in 0..count {
+        batch.clear_forces();
+        apply(batch, model, column, batch.origin.x.all(1.0));
+        batch.solve(model);
+        for row in column..count {
+            batch.tie_matrix[row * count + column] = acceleration(batch, model, row);
+        }
+        let compliance = model.ties.springs.get(column).map_or(0.0, |spring| spring.compliance);
+        batch.tie_matrix[column * (count + 1)] = batch.tie_matrix[column * (count + 1)].mul_add(REDUNDANCY, compliance);
+    }
+    solve_for_forces(batch, count);
+    batch.clear_forces();
+    for row in 0..count {
+        apply(batch, model, row, batch.ties[row].unknown);
+    }
+    batch.solve(model);
+    for dof in &mut batch.dofs {
+        dof.acceleration += dof.untied;
+    }
+}
+
+/// Sets each tie's Jacobian and right-hand side.
+#[inline(always)]
+fn state_wants<S: Simd>(batch: &mut Batch<S>, model: &Model) {
+    for (tie, spring) in batch.ties.iter_mut().zip(&model.ties.springs) {
+        let (near, far) = (&batch.links[spring.ends[0].0], &batch.links[spring.ends[1].0]);
+        let (from, to) = (near.place(spring.ends[0].1), far.place(spring.ends[1].1));
+        let length = (to - from).length().max(1e-9);
+        let is_acting = length.above(if spring.goes_slack { spring.length } else { 0.0 });
+        let direction = (to - from) * is_acting.select(length.recip(), 0.0);
+        tie.line = Spatial::force_at(from, direction);
+
+        let (near_velocity, far_velocity) = (near.velocity.at(from), far.velocity.at(to));
+        let swing = (far_velocity - near_velocity).across(direction);
+        let carried = far.velocity.angular.cross(far_velocity) - near.velocity.angular.cross(near_velocity);
+        let drift = tie.line.dot(&(far.drift - near.drift)) + direction.dot(carried) + swing.dot(swing) / length;
+        let speed = (length - spring.length).mul_add(spring.recovery_rate, direction.dot(far_velocity - near_velocity));
+        tie.unknown = is_acting.select(-(speed / model.dt + drift), 0.0);
+    }
+    for (tie, coupler) in batch.ties[model.ties.springs.len()..].iter_mut().zip(&model.ties.couplers) {
+        let leader = &batch.dofs[coupler.leader];
+        let sample = coupler.curve.at(leader.position);
+        (tie.ratio, tie.unknown) = (sample.slope, sample.bend * leader.speed * leader.speed);
+    }
+    for row in 0..model.ties.count() {
+        let untied = acceleration(batch, model, row);
+        batch.ties[row].unknown -= untied;
+    }
+}
+
+/// `J · a`
+#[inline(always)]
+fn acceleration<S: Simd>(batch: &Batch<S>, model: &Model, row: usize) -> Real<S> {
+    let tie = &batch.ties[row];
+    if let Some(spring) = model.ties.springs.get(row) {
+        return tie
+            .line
+            .dot(&(batch.links[spring.ends[1].0].acceleration - batch.links[spring.ends[0].0].acceleration));
+    }
+    let coupler = &model.ties.couplers[row - model.ties.springs.len()];
+    batch.dofs[coupler.follower].acceleration - tie.ratio * batch.dofs[coupler.leader].acceleration
+}
+
+/// `Jᵀ · force`
+#[inline(always)]
+fn apply<S: Simd>(batch: &mut Batch<S>, model: &Model, row: usize, force: Real<S>) {
+    let tie = &batch.ties[row];
+    if let Some(spring) = model.ties.springs.get(row) {
+        batch.links[spring.ends[1].0].force += tie.line * force;
+        batch.links[spring.ends[0].0].force += tie.line * -force;
+        return;
+    }
+    let coupler = &model.ties.couplers[row - model.ties.springs.len()];
+    batch.dofs[coupler.follower].torque += force;
+    batch.dofs[coupler.leader].torque -= tie.ratio * force;
+}
+
+/// Gaussian elimination on the lower triangle, then back substitution.
+#[inline(always)]
+fn solve_for_forces<S: Simd>(batch: &mut Batch<S>, count: usize) {
+    let (matrix, ties) = (&mut batch.tie_matrix, &mut batch.ties);
+    for pivot in 0..count {
+        let inverse = matrix[pivot * (count + 1)].recip();
+        for row in pivot + 1..count {
+            let factor = -matrix[row * count + pivot] * inverse;
+            for column in pivot + 1..=row {
+                matrix[row * count + column] =
+                    factor.mul_add(matrix[column * count + pivot], matrix[row * count + column]);
+            }
+            ties[row].unknown = factor.mul_add(ties[pivot].unknown, ties[row].unknown);
+        }
+    }
+    for pivot in (0..count).rev() {
+        let mut rest = ties[pivot].unknown;
+        for row in pivot + 1..count {
+            rest -= matrix[row * count + pivot] * ties[row].unknown;
+        }
+        ties[pivot].unknown = rest / matrix[pivot * (count + 1)];
+    }
+}
+
+/// Puts coupled coordinates exactly where their leaders hold them.
+#[inline(always)]
+pub fn follow_leaders<S: Simd>(batch: &mut Batch<S>, model: &Model) {
+    for coupler in &model.ties.couplers {
+        let leader = &batch.dofs[coupler.leader];
+        let sample = coupler.curve.at(leader.position);
+        let speed = sample.slope * leader.speed;
+        let follower = &mut batch.dofs[coupler.follower];
+        (follower.position, follower.speed) = (sample.value, speed);
+    }
+}
