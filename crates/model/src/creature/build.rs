@@ -17,6 +17,10 @@ const MUSCLE_MASS: f64 = 1060.0 / 0.6e6;
 /// How far the fibre may get from its optimal length, in optimal lengths, within the joints' ranges.
 const FIBRE_TRAVEL: f64 = 0.35;
 const TENDON_PER_FIBRE: f64 = 2.0;
+/// Creatures are all sprinters: their fibres are faster than a human's 10 lengths a second, and keep more of
+/// their force at speed than its 0.25.
+const MAX_FIBRE_SPEED: f64 = 16.0;
+const SPEED_SHAPE: f64 = 0.5;
 const FRICTION: f64 = 1.0;
 /// A ball joint is a gimbal, whose middle axis must stay clear of a right angle.
 const MAX_SIDE_SWING_DEGREES: f64 = 80.0;
@@ -149,12 +153,12 @@ impl Builder<'_> {
             spare_length: rest_length - (1.0 + TENDON_PER_FIBRE) * fibre,
             pennation: 0.0,
             shortest_fibre: 0.1,
-            max_speed: 10.0 / self.tempo,
+            max_speed: MAX_FIBRE_SPEED / self.tempo,
             activation_time: 0.01 * self.tempo,
-            deactivation_time: 0.04 * self.tempo,
+            deactivation_time: 0.03 * self.tempo,
             excitation_range: [0.01, 1.0],
             rest_activation: 0.01,
-            law: Law::Thelen(Thelen::default()),
+            law: Law::Thelen(Thelen { speed_shape: SPEED_SHAPE, ..Thelen::default() }),
         });
         count
     }

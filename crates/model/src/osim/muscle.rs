@@ -20,8 +20,8 @@ impl<'a> Reader<'a> {
                 (Law::Millard(Box::new(law)), shortest_active, [0.01, 0.04])
             }
         };
-        // OpenSim's Thelen muscle takes no notice of either `ignore_` flag.
-        let is_instant = matches!(law, Law::Millard(_)) && muscle.flag("ignore_activation_dynamics", false)?;
+        let is_instant = muscle.flag("ignore_activation_dynamics", false)?;
+        muscle.demand(matches!(law, Law::Millard(_)) || !(is_rigid || is_instant), "as in OpenSim, a Thelen muscle supports neither <ignore_tendon_compliance> nor <ignore_activation_dynamics>")?;
         let time =
             |tag, default| muscle.bounded(tag, default, 0.0..=100.0).map(|time| if is_instant { 0.0 } else { time });
         let pennation = muscle.bounded("pennation_angle_at_optimal", 0.0, 0.0..=1.4)?;

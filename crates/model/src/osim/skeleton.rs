@@ -131,7 +131,11 @@ impl<'a> Reader<'a> {
         for index in first..self.body.coordinates.len() {
             let drives = |axes: &[Axis]| axes.iter().any(|axis| axis.amount.coordinate == Some(index));
             let coordinate = &mut self.body.coordinates[index];
-            coordinate.is_angle = drives(&turns) || !drives(&slides);
+            // OpenSim takes a coordinate as an angle, to be written in degrees, only if it is one of a turn itself.
+            let equals = |axes: &[Axis]| {
+                axes.iter().any(|axis| axis.amount.coordinate == Some(index) && axis.amount.curve.has_unit_slope())
+            };
+            coordinate.is_angle = equals(&turns) && !equals(&slides);
             // A coordinate that moves nothing has no inertia, and so no equation of motion.
             coordinate.locked |= !drives(&turns) && !drives(&slides);
         }

@@ -34,6 +34,9 @@ pub struct Model {
     pub steps_per_tick: u32,
     pub(crate) dt: f32,
     pub(crate) gravity: Vec3,
+    pub(crate) mass: f32,
+    /// The first of the three degrees of freedom along which a creature's root slides.
+    pub(crate) free_slides: Option<usize>,
     pub(crate) skeleton: skeleton::Skeleton,
     pub(crate) paths: path::Paths,
     pub(crate) fibres: Vec<fibre::Fibre>,
@@ -60,6 +63,8 @@ impl Model {
             steps_per_tick,
             dt: dt as f32,
             gravity: body.gravity.as_vec3(),
+            mass: body.mass() as f32,
+            free_slides: (body.kind == Kind::Creature).then(|| skeleton.links[1].slides[0].drive.dof),
             paths: path::Paths::new(&body, &skeleton),
             fibres: body.muscles.iter().map(|muscle| fibre::Fibre::new(muscle, dt)).collect(),
             joint_forces: joint_force::JointForces::new(&body, &skeleton, dt),

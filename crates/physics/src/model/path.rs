@@ -10,35 +10,39 @@ use super::skeleton::{Drive, Skeleton};
 pub struct Paths {
     /// For each muscle.
     pub constant_lengths: Vec<f32>,
-    pub spans: Vec<Span>,
+    pub bundles: Vec<Bundle>,
     pub movers: Vec<Mover>,
     pub crossings: Vec<Crossing>,
+    /// Each way in which a muscle acts on a degree of freedom directly, and not through a link.
+    pub levers: Vec<Lever>,
 }
 
-/// A straight line between two points.
+/// All the spans between two links. They share one change of frame, and their forces are summed before they act.
+pub struct Bundle {
+    pub links: [usize; 2],
+    pub spans: Vec<Span>,
+}
+
+/// A straight line from a point on each of its bundle's links.
 pub struct Span {
     pub muscle: usize,
-    pub ends: [End; 2],
+    pub ends: [Place; 2],
     /// It is on the path only while all of these hold.
     pub conditions: Vec<Condition>,
 }
 
 #[derive(Clone, Copy)]
-pub struct End {
-    pub link: usize,
-    pub place: Place,
-}
-
-#[derive(Clone, Copy)]
 pub enum Place {
     Fixed(Vec3),
-    /// An index into [`Paths::movers`].
-    Moving(usize),
+    /// It does work along each of its travels, through as many consecutive levers.
+    Moving {
+        mover: usize,
+        first_lever: usize,
+    },
 }
 
 /// A point that travels over its link, along up to three directions.
 pub struct Mover {
-    pub link: usize,
     pub base: Vec3,
     pub travels: Vec<(Vec3, Drive)>,
 }
@@ -50,10 +54,14 @@ pub struct Condition {
     pub is_inside: bool,
 }
 
-/// See [`sinew_model::muscle::Crossing`].
-pub struct Crossing {
+pub struct Lever {
     pub muscle: usize,
     pub dof: usize,
+}
+
+/// See [`sinew_model::muscle::Crossing`].
+pub struct Crossing {
+    pub lever: usize,
     pub mean: f32,
     pub cos: f32,
     pub sin: f32,
@@ -90,8 +98,7 @@ impl Paths {
             let Some(dof) = skeleton.dof_of[crossing.coordinate] else { continue };
             length += crossing.length(0.0);
             self.crossings.push(Crossing {
-                muscle,
-                dof,
+                lever: self.levers.len(),
                 mean: crossing.mean as f32,
                 cos: crossing.cos as f32,
                 sin: crossing.sin as f32,
@@ -99,6 +106,7 @@ impl Paths {
                 intercepts: crossing.straight.map(|angle| (crossing.length(angle) - crossing.slope * angle) as f32),
                 slope: crossing.slope as f32,
             });
+            self.levers.push(Lever { muscle, dof });
         }
         length
     }
@@ -113,32 +121,45 @@ impl Paths {
                 Some(Condition { dof: skeleton.dof_of[index]?, range: range.map(|q| q as f32), is_inside: true })
             });
             if condition.is_some() || rest.locate(point).is_some() {
-                points.push((self.end(point, skeleton), condition));
+                points.push((self.place(point, skeleton), condition));
             }
         }
         let mut constant = 0.0;
         for (first, &(from, from_condition)) in points.iter().enumerate() {
-            let mut conditions: Vec<_> = from_condition.into_iter().collect();
+            let mut between: Vec<_> = from_condition.into_iter().collect();
             for &(to, to_condition) in &points[first + 1..] {
-                let span = Span {
-                    muscle,
-                    ends: [from, to],
-                    conditions: conditions.iter().copied().chain(to_condition).collect(),
-                };
-                match (from.place, to.place) {
-                    (Place::Fixed(a), Place::Fixed(b)) if from.link == to.link && span.conditions.is_empty() => {
+                let conditions: Vec<_> = between.iter().copied().chain(to_condition).collect();
+                match (from.1, to.1) {
+                    (Place::Fixed(a), Place::Fixed(b)) if from.0 == to.0 && conditions.is_empty() => {
                         constant += f64::from(a.distance(b))
                     }
-                    _ => self.spans.push(span),
+                    _ => self.add_span(muscle, if from.0 <= to.0 { [from, to] } else { [to, from] }, conditions),
                 }
                 let Some(skipped) = to_condition else { break };
-                conditions.push(Condition { is_inside: false, ..skipped });
+                between.push(Condition { is_inside: false, ..skipped });
             }
         }
         constant
     }
 
-    fn end(&mut self, point: &PathPoint, skeleton: &Skeleton) -> End {
+    fn add_span(&mut self, muscle: usize, ends: [(usize, Place); 2], conditions: Vec<Condition>) {
+        let (links, mut ends) = (ends.map(|end| end.0), ends.map(|end| end.1));
+        for end in &mut ends {
+            if let Place::Moving { mover, first_lever } = end {
+                *first_lever = self.levers.len();
+                self.levers
+                    .extend(self.movers[*mover].travels.iter().map(|(_, drive)| Lever { muscle, dof: drive.dof }));
+            }
+        }
+        let span = Span { muscle, ends, conditions };
+        match self.bundles.iter_mut().find(|bundle| bundle.links == links) {
+            Some(bundle) => bundle.spans.push(span),
+            None => self.bundles.push(Bundle { links, spans: vec![span] }),
+        }
+    }
+
+    /// The point's link, and where it is on it.
+    fn place(&mut self, point: &PathPoint, skeleton: &Skeleton) -> (usize, Place) {
         let mount = skeleton.mount(point.bone);
         let (mut base, mut travels) = (mount.link_from_bone.translation, Vec::new());
         for (function, axis) in point.location.iter().zip(DVec3::AXES) {
@@ -149,9 +170,9 @@ impl Paths {
             }
         }
         if travels.is_empty() {
-            return End { link: mount.link, place: Place::Fixed(base.as_vec3()) };
+            return (mount.link, Place::Fixed(base.as_vec3()));
         }
-        self.movers.push(Mover { link: mount.link, base: base.as_vec3(), travels });
-        End { link: mount.link, place: Place::Moving(self.movers.len() - 1) }
+        self.movers.push(Mover { base: base.as_vec3(), travels });
+        (mount.link, Place::Moving { mover: self.movers.len() - 1, first_lever: 0 })
     }
 }

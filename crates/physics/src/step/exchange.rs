@@ -12,9 +12,7 @@ use crate::{Inputs, Model, Readings};
 
 pub fn place<S: Simd>(batch: &mut Batch<S>, model: &Model, lane: usize, frame: &Frame) {
     batch.is_stale = true;
-    // A position moves with the speed of the middle of its step. So the first step accelerates for only half
-    // as long, as in the leapfrog method, which removes most of the integrator's first-order error.
-    batch.kick.lanes()[lane] = 0.5 * model.dt;
+    batch.was_flying.lanes()[lane] = 0.0;
     for (index, dof) in model.skeleton.dof_of.iter().enumerate() {
         let Some(dof) = dof.map(|dof| &mut batch.dofs[dof]) else { continue };
         (dof.position.lanes()[lane], dof.speed.lanes()[lane]) =
@@ -70,8 +68,7 @@ pub fn publish<S: Simd>(batch: &mut Batch<S>, model: &Model, first: usize, readi
         (muscle.fibre * fibre.optimal_length).store(&mut reading.fibre_length, first);
         muscle.tension.store(&mut reading.tension, first);
     }
-    let zero = Vector::splat(batch.simd, Vec3::ZERO);
-    let (mut mass, mut moment, mut momentum) = (0.0, zero, zero);
+    let mut moment = Vector::splat(batch.simd, Vec3::ZERO);
     for ((state, link), reading) in batch.links.iter().zip(&model.skeleton.links).zip(&mut readings.links) {
         state.rotation.x.store(&mut reading.axes[0], first);
         state.rotation.y.store(&mut reading.axes[1], first);
@@ -80,13 +77,8 @@ pub fn publish<S: Simd>(batch: &mut Batch<S>, model: &Model, first: usize, readi
         state.velocity.angular.store(&mut reading.spin, first);
         state.ground_force.store(&mut reading.ground_force, first);
         state.rubbing.store(&mut reading.rubbing, first);
-        let centre = state.place(link.centre);
-        (mass, moment, momentum) = (
-            mass + link.mass,
-            centre.mul_add(link.mass, moment),
-            state.velocity.at(centre).mul_add(link.mass, momentum),
-        );
+        moment = state.place(link.centre).mul_add(link.mass, moment);
     }
-    moment.mul_add(1.0 / mass, batch.origin).store(&mut readings.centre_of_mass, first);
-    (momentum * (1.0 / mass)).store(&mut readings.velocity, first);
+    moment.mul_add(1.0 / model.mass, batch.origin).store(&mut readings.centre_of_mass, first);
+    (batch.momentum * (1.0 / model.mass)).store(&mut readings.velocity, first);
 }

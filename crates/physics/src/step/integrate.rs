@@ -10,10 +10,9 @@ use crate::vector::Vector;
 #[inline(always)]
 pub fn advance<S: Simd>(batch: &mut Batch<S>, model: &Model) {
     for (dof, spring) in batch.dofs.iter_mut().zip(&model.joint_forces.springs) {
-        dof.speed = dof.acceleration.mul_add(batch.kick, dof.speed).clamp(-spring.max_speed, spring.max_speed);
+        dof.speed = dof.acceleration.mul_add(model.dt, dof.speed).clamp(-spring.max_speed, spring.max_speed);
         dof.position = dof.speed.mul_add(model.dt, dof.position);
     }
-    batch.kick = batch.kick.all(model.dt);
     for (state, link) in batch.links.iter_mut().zip(&model.skeleton.links) {
         let Some(ball) = &link.ball else { continue };
         let dofs = &batch.dofs[ball.first_dof..ball.first_dof + 3];

@@ -26,23 +26,41 @@ impl Drive {
     }
 }
 
+/// A slide or turn of amount f(q) along an axis has the velocity `axis · f' u`. That changes by `axis · f'' u²`,
+/// and as the axis is carried along by the frame before it.
 impl<S: Simd> Motion<S> {
-    /// Adds a slide or turn of amount f(q) along `axis`. Its velocity is `axis · f' u`, whose rate of change
-    /// is `axis · f'' u²` and the turning of the axis with the frame that carries it.
     #[inline(always)]
-    fn add(&mut self, mut axis: Spatial<S>, drive: &Drive, amount: &Sample<S>, dof: &mut Dof<S>) {
-        if drive.curve.is_some() {
-            self.drift = axis.mul_add(amount.bend * dof.speed * dof.speed, self.drift);
-            axis = axis * amount.slope;
-        }
-        self.add_velocity(axis * dof.speed);
-        dof.axis = if drive.is_shared { dof.axis + axis } else { axis };
+    fn slide(&mut self, direction: Vector<S>, drive: &Drive, amount: &Sample<S>, dof: &mut Dof<S>) {
+        let linear = direction * amount.slope;
+        let (velocity, curving) =
+            (linear * dof.speed, direction.mul_add(amount.bend * dof.speed * dof.speed, self.drift.linear));
+        self.drift.linear = self.velocity.angular.cross_add(velocity, curving);
+        self.velocity.linear += velocity;
+        dof.add_axis(drive, Spatial { linear, ..Spatial::zero(dof.speed.simd()) });
     }
 
     #[inline(always)]
-    fn add_velocity(&mut self, velocity: Spatial<S>) {
+    fn turn(&mut self, mut axis: Spatial<S>, drive: &Drive, dof: &mut Dof<S>) {
+        if let Some(curve) = &drive.curve {
+            let amount = curve.at(dof.position);
+            self.drift = axis.mul_add(amount.bend * dof.speed * dof.speed, self.drift);
+            axis = axis * amount.slope;
+        }
+        dof.add_axis(drive, axis);
+        self.add(axis * dof.speed);
+    }
+
+    #[inline(always)]
+    fn add(&mut self, velocity: Spatial<S>) {
         self.drift = self.velocity.cross_add(&velocity, self.drift);
         self.velocity += velocity;
+    }
+}
+
+impl<S: Simd> Dof<S> {
+    #[inline(always)]
+    fn add_axis(&mut self, drive: &Drive, axis: Spatial<S>) {
+        self.axis = if drive.is_shared { self.axis + axis } else { axis };
     }
 }
 
@@ -53,6 +71,10 @@ pub fn move_links<S: Simd>(batch: &mut Batch<S>, model: &Model) {
     if model.needs_ball_angles {
         derive_ball_angles(batch, model);
     }
+    for turn in model.skeleton.links.iter().flat_map(|link| &link.turns) {
+        let dof = &mut batch.dofs[turn.drive.dof];
+        (dof.sin, dof.cos) = dof.position.sin_cos();
+    }
     for (index, link) in model.skeleton.links.iter().enumerate().skip(1) {
         let parent = &batch.links[link.parent];
         let mut motion = Motion { velocity: parent.velocity, drift: parent.drift };
@@ -61,7 +83,7 @@ pub fn move_links<S: Simd>(batch: &mut Batch<S>, model: &Model) {
             let dof = &mut batch.dofs[slide.drive.dof];
             let (amount, direction) = (slide.drive.at(dof.position), rotation.turn_fixed(slide.direction));
             position = direction.mul_add(amount.value, position);
-            motion.add(Spatial { angular: zero, linear: direction }, &slide.drive, &amount, dof);
+            motion.slide(direction, &slide.drive, &amount, dof);
         }
         if index == 1 {
             (batch.origin, batch.links[0].position, position) = (position, -position, zero);
@@ -71,10 +93,12 @@ pub fn move_links<S: Simd>(batch: &mut Batch<S>, model: &Model) {
                 rotation = rotation.then_fixed(before);
             }
             let dof = &mut batch.dofs[turn.drive.dof];
-            let amount = turn.drive.at(dof.position);
-            (dof.sin, dof.cos) = amount.value.sin_cos();
-            rotation = rotation.then_about_z(dof.sin, dof.cos);
-            motion.add(Spatial::spin_about(position, rotation.z), &turn.drive, &amount, dof);
+            let (sin, cos) = match &turn.drive.curve {
+                Some(curve) => curve.at(dof.position).value.sin_cos(),
+                None => (dof.sin, dof.cos),
+            };
+            rotation = rotation.then_about_z(sin, cos);
+            motion.turn(Spatial::spin_about(position, rotation.z), &turn.drive, dof);
         }
         let state = &mut batch.links[index];
         if let Some(ball) = &link.ball {
@@ -86,7 +110,7 @@ pub fn move_links<S: Simd>(batch: &mut Batch<S>, model: &Model) {
                 dof.axis = Spatial::spin_about(position, axis);
                 spin = axis.mul_add(dof.speed, spin);
             }
-            motion.add_velocity(Spatial::spin_about(position, spin));
+            motion.add(Spatial::spin_about(position, spin));
             rotation = rotation.then(&Rotation::from_quaternion(state.attitude.0, state.attitude.1));
         }
         (state.rotation, state.position, state.velocity, state.drift) =
@@ -99,10 +123,13 @@ pub fn move_links<S: Simd>(batch: &mut Batch<S>, model: &Model) {
 #[inline(always)]
 pub fn weigh_links<S: Simd>(batch: &mut Batch<S>, model: &Model) {
     let (zero, gravity) = (Vector::splat(batch.simd, Vec3::ZERO), Vector::splat(batch.simd, model.gravity));
+    batch.momentum = zero;
     for (state, link) in batch.links.iter_mut().zip(&model.skeleton.links).skip(1) {
         let (centre, tensor, spin) =
             (state.place(link.centre), state.rotation.turn_tensor(&link.tensor), state.velocity.angular);
-        let acceleration = spin.cross_add(state.velocity.at(centre), state.drift.at(centre));
+        let velocity = state.velocity.at(centre);
+        batch.momentum = velocity.mul_add(link.mass, batch.momentum);
+        let acceleration = spin.cross_add(velocity, state.drift.at(centre));
         let force = (gravity - acceleration) * link.mass;
         let torque = tensor.mul_add(state.drift.angular, spin.cross(tensor.mul_add(spin, zero)));
         state.force = Spatial { angular: centre.cross_add(force, -torque), linear: force };

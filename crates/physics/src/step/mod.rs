@@ -6,6 +6,7 @@
 mod articulated;
 mod contact;
 mod exchange;
+mod flight;
 mod integrate;
 mod joint_force;
 mod kinematics;
@@ -56,6 +57,9 @@ impl<S: Simd> Batch<S> {
         self.solve(model);
         if model.ties.count() > 0 {
             stages! { self: tie::enforce(self, model); }
+        }
+        if let Some(first) = model.free_slides {
+            stages! { self: flight::hold_course(self, model, first); }
         }
         stages! { self: integrate::advance(self, model); }
         self.sense(model);

@@ -6,38 +6,27 @@
 
 use fearless_simd::Simd;
 
-use super::state::Batch;
+use super::state::{Balance, Batch};
 use crate::Model;
 use crate::model::fibre::{Fibre, Law, Millard, Thelen};
 use crate::vector::Real;
 
-/// The forces of a muscle whose fibre stands still, and how they change with its length. In strengths.
-struct Balance<S: Simd> {
-    /// At full activation.
-    active: Real<S>,
-    passive: Real<S>,
-    passive_stiffness: Real<S>,
-    tendon: Real<S>,
-    /// How much the tendon's force drops as the fibre lengthens.
-    tendon_stiffness: Real<S>,
-    /// 1 / cos(pennation)
-    secant: Real<S>,
-}
-
+/// Three short loops and not one long one, so that the processor can overlap several muscles.
 #[inline(always)]
 pub fn contract<S: Simd>(batch: &mut Batch<S>, model: &Model) {
     for (muscle, fibre) in batch.muscles.iter_mut().zip(&model.fibres) {
-        let balance = fibre.balance(muscle.fibre, muscle.path_length);
-        let load = balance.load();
-        let give = balance.tendon_stiffness.mul_add(balance.secant, balance.passive_stiffness) * fibre.stride;
-        let active = (muscle.activation * balance.active).max(1e-6);
+        muscle.balance = fibre.balance(muscle.fibre, muscle.path_length);
+    }
+    for (muscle, fibre) in batch.muscles.iter_mut().zip(&model.fibres) {
+        let Balance { active, load: [load, load_stiffness], tendon: [tendon, tendon_stiffness] } = muscle.balance;
+        let (give, active) = (load_stiffness * fibre.stride, (muscle.activation * active).max(1e-6));
         let speed = match &fibre.law {
             Law::Thelen(law) => law.speed(load, give, active, muscle.activation),
             Law::Millard(law) => law.speed(load, give, active),
         };
         let change = (speed * fibre.stride).max(-muscle.fibre + fibre.shortest);
         muscle.fibre += change;
-        muscle.tension = balance.tendon_stiffness.mul_add(-change, balance.tendon).max(0.0) * fibre.strength;
+        muscle.tension = tendon_stiffness.mul_add(-change, tendon).max(0.0) * fibre.strength;
     }
     for (muscle, fibre) in batch.muscles.iter_mut().zip(&model.fibres) {
         // da/dt = (u - a) / tau, where tau is rise · slowing going up and fall / slowing going down.
@@ -66,18 +55,10 @@ pub fn settle<S: Simd>(batch: &mut Batch<S>, model: &Model) {
         for _ in 0..20 {
             let middle = (short + long) * 0.5;
             let balance = fibre.balance(middle, muscle.path_length);
-            let is_stretched = balance.load().above(muscle.activation * balance.active);
+            let is_stretched = balance.load[0].above(muscle.activation * balance.active);
             (short, long) = (is_stretched.select(middle, short), is_stretched.select(long, middle));
         }
         muscle.fibre = is_unset.select(long, muscle.fibre);
-    }
-}
-
-impl<S: Simd> Balance<S> {
-    /// What the tendon asks of the contractile element.
-    #[inline(always)]
-    fn load(&self) -> Real<S> {
-        self.tendon.mul_add(self.secant, -self.passive)
     }
 }
 
@@ -97,13 +78,11 @@ impl Fibre {
                 (law.active.at(length).value, [passive.value, passive.slope], [tendon.value, tendon.slope])
             }
         };
+        let tendon_stiffness = per_strain * secant * self.strain_per_length;
         Balance {
             active,
-            passive,
-            passive_stiffness,
-            tendon,
-            tendon_stiffness: per_strain * secant * self.strain_per_length,
-            secant,
+            load: [tendon.mul_add(secant, -passive), tendon_stiffness.mul_add(secant, passive_stiffness)],
+            tendon: [tendon, tendon_stiffness],
         }
     }
 }

@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 
 use super::state::Batch;
 use crate::Model;
-use crate::model::path::{End, Place};
+use crate::model::path::Place;
 use crate::vector::{Operand, Spatial, Vector};
 
 #[inline(always)]
@@ -14,70 +14,87 @@ pub fn measure<S: Simd>(batch: &mut Batch<S>, model: &Model) {
         muscle.path_length = length.spread(batch.simd);
     }
     for (state, mover) in batch.movers.iter_mut().zip(&paths.movers) {
-        let mut local = Vector::splat(batch.simd, mover.base);
+        let mut position = Vector::splat(batch.simd, mover.base);
         for ((direction, drive), rate) in mover.travels.iter().zip(&mut state.rates) {
             let travel = drive.at(batch.dofs[drive.dof].position);
-            local = Vector::splat(batch.simd, *direction).mul_add(travel.value, local);
+            position = Vector::splat(batch.simd, *direction).mul_add(travel.value, position);
             *rate = travel.slope;
         }
-        let link = &batch.links[mover.link];
-        state.position = link.position + link.rotation.turn(local);
+        state.position = position;
     }
-    for (index, span) in paths.spans.iter().enumerate() {
-        let from = locate(batch, &span.ends[0]);
-        let line = locate(batch, &span.ends[1]) - from;
-        let squared = line.dot(line);
-        let mut inverse = (squared + 1e-20).sqrt().recip();
-        for condition in &span.conditions {
-            let position = batch.dofs[condition.dof].position;
-            let is_outside = position.below(condition.range[0]) | position.above(condition.range[1]);
-            inverse =
-                if condition.is_inside { is_outside.select(0.0, inverse) } else { is_outside.select(inverse, 0.0) };
-        }
-        batch.muscles[span.muscle].path_length += squared * inverse;
-        batch.spans[index] = Spatial::force_at(from, line * inverse);
-    }
-    for (slope, crossing) in batch.slopes.iter_mut().zip(&paths.crossings) {
-        let dof = &batch.dofs[crossing.dof];
+    measure_spans(batch, model);
+    for crossing in &paths.crossings {
+        let lever = &paths.levers[crossing.lever];
+        let dof = &batch.dofs[lever.dof];
         let straight = dof.cos.mul_add(-crossing.cos, dof.sin.mul_add(-crossing.sin, crossing.mean)).sqrt();
+        let slope = dof.sin.mul_add(0.5 * crossing.cos, dof.cos * (-0.5 * crossing.sin)) / straight;
         let (is_low, is_high) = (dof.position.below(crossing.straight[0]), dof.position.above(crossing.straight[1]));
         let on_pulley =
             dof.position.mul_add(crossing.slope, is_low.select(crossing.intercepts[0], crossing.intercepts[1]));
-        batch.muscles[crossing.muscle].path_length += (is_low | is_high).select(on_pulley, straight);
-        *slope = (is_low | is_high)
-            .select(crossing.slope, dof.sin.mul_add(0.5 * crossing.cos, dof.cos * (-0.5 * crossing.sin)) / straight);
+        batch.muscles[lever.muscle].path_length += (is_low | is_high).select(on_pulley, straight);
+        batch.slopes[crossing.lever] = (is_low | is_high).select(crossing.slope, slope);
     }
 }
 
+/// In the frame of each bundle's first link.
 #[inline(always)]
-fn locate<S: Simd>(batch: &Batch<S>, end: &End) -> Vector<S> {
-    match end.place {
-        Place::Fixed(local) => batch.links[end.link].place(local),
-        Place::Moving(mover) => batch.movers[mover].position,
+fn measure_spans<S: Simd>(batch: &mut Batch<S>, model: &Model) {
+    for (bundle, lines) in model.paths.bundles.iter().zip(&mut batch.lines) {
+        let (near, far) = (&batch.links[bundle.links[0]], &batch.links[bundle.links[1]]);
+        let back = near.rotation.inverse();
+        let (near_from_far, far_origin) = (back.then(&far.rotation), back.turn(far.position - near.position));
+        for (span, line) in bundle.spans.iter().zip(lines) {
+            let from = match span.ends[0] {
+                Place::Fixed(local) => Vector::splat(batch.simd, local),
+                Place::Moving { mover, .. } => batch.movers[mover].position,
+            };
+            let to = match span.ends[1] {
+                Place::Fixed(local) => near_from_far.place(far_origin, local),
+                Place::Moving { mover, .. } => near_from_far.turn(batch.movers[mover].position) + far_origin,
+            };
+            let squared = (to - from).dot(to - from);
+            let mut inverse = (squared + 1e-20).sqrt().recip();
+            for condition in &span.conditions {
+                let position = batch.dofs[condition.dof].position;
+                let is_outside = position.below(condition.range[0]) | position.above(condition.range[1]);
+                inverse =
+                    if condition.is_inside { is_outside.select(0.0, inverse) } else { is_outside.select(inverse, 0.0) };
+            }
+            batch.muscles[span.muscle].path_length += squared * inverse;
+            let direction = (to - from) * inverse;
+            *line = Spatial::force_at(from, direction);
+
+            for (side, end) in span.ends.iter().enumerate() {
+                let &Place::Moving { mover, first_lever } = end else { continue };
+                let outward = if side == 0 { -direction } else { near_from_far.inverse().turn(direction) };
+                let travels = model.paths.movers[mover].travels.iter().zip(&batch.movers[mover].rates);
+                for (((along, _), &rate), slope) in travels.zip(&mut batch.slopes[first_lever..]) {
+                    *slope = outward.dot(Vector::splat(batch.simd, *along)) * rate;
+                }
+            }
+        }
     }
 }
 
 #[inline(always)]
 pub fn pull<S: Simd>(batch: &mut Batch<S>, model: &Model) {
-    for (line, span) in batch.spans.iter().zip(&model.paths.spans) {
-        let tension = batch.muscles[span.muscle].tension;
-        let is_within_link = span.ends[0].link == span.ends[1].link;
-        for (end, tension) in span.ends.iter().zip([tension, -tension]) {
-            let link = &mut batch.links[end.link];
-            if !is_within_link {
-                link.force = line.mul_add(tension, link.force);
-            }
-            // A moving point also does work along its own travel.
-            let Place::Moving(mover) = end.place else { continue };
-            for ((direction, drive), &rate) in model.paths.movers[mover].travels.iter().zip(&batch.movers[mover].rates)
-            {
-                batch.dofs[drive.dof].torque +=
-                    link.rotation.turn_fixed(*direction).dot(line.linear) * (rate * tension);
-            }
+    for (bundle, lines) in model.paths.bundles.iter().zip(&batch.lines) {
+        if bundle.links[0] == bundle.links[1] {
+            continue;
         }
+        let mut local = Spatial::zero(batch.simd);
+        for (span, line) in bundle.spans.iter().zip(lines) {
+            local = line.mul_add(batch.muscles[span.muscle].tension, local);
+        }
+        let near = &mut batch.links[bundle.links[0]];
+        let linear = near.rotation.turn(local.linear);
+        let force = Spatial { angular: near.position.cross_add(linear, near.rotation.turn(local.angular)), linear };
+        near.force += force;
+        let far = &mut batch.links[bundle.links[1]];
+        far.force = far.force - force;
     }
-    for (&slope, crossing) in batch.slopes.iter().zip(&model.paths.crossings) {
-        batch.dofs[crossing.dof].torque -= slope * batch.muscles[crossing.muscle].tension;
+    for (&slope, lever) in batch.slopes.iter().zip(&model.paths.levers) {
+        batch.dofs[lever.dof].torque -= slope * batch.muscles[lever.muscle].tension;
     }
 }
 

@@ -13,15 +13,17 @@ pub struct Batch<S: Simd> {
     pub is_pushed: bool,
     /// The root's position in the world. All other positions are relative to it.
     pub origin: Vector<S>,
-    /// For how long the next step accelerates.
-    pub kick: Real<S>,
+    pub momentum: Vector<S>,
+    /// The velocity that the centre of mass must have, where `was_flying` is 1.
+    pub course: Vector<S>,
+    pub was_flying: Real<S>,
     pub dofs: Vec<Dof<S>>,
     pub links: Vec<Link<S>>,
     pub muscles: Vec<Muscle<S>>,
-    /// For each span of a path: the force of a unit of tension on its first end.
-    pub spans: Vec<Spatial<S>>,
+    /// For each span of each bundle: the force of a unit of tension on the first link, in that link's frame.
+    pub lines: Vec<Vec<Spatial<S>>>,
     pub movers: Vec<Mover<S>>,
-    /// For each crossing of a path: dL/dq.
+    /// For each lever of a path: dL/dq.
     pub slopes: Vec<Real<S>>,
     /// For each sphere, then each shaft.
     pub grips: Vec<Grip<S>>,
@@ -35,7 +37,7 @@ pub struct Dof<S: Simd> {
     pub position: Real<S>,
     pub speed: Real<S>,
     pub acceleration: Real<S>,
-    /// Of the angle that it turns its link by.
+    /// Of the position, if it turns a link.
     pub sin: Real<S>,
     pub cos: Real<S>,
     /// The link's motion for a unit of speed.
@@ -75,10 +77,23 @@ pub struct Muscle<S: Simd> {
     pub fibre: Real<S>,
     pub path_length: Real<S>,
     pub tension: Real<S>,
+    pub balance: Balance<S>,
+}
+
+/// The forces on a fibre that stands still, in strengths, and how they change with its length.
+#[derive(Clone, Copy)]
+pub struct Balance<S: Simd> {
+    /// What the contractile element can hold at full activation.
+    pub active: Real<S>,
+    /// What the tendon asks of the contractile element, and how much less as the fibre lengthens.
+    pub load: [Real<S>; 2],
+    /// The same for the tendon's own force.
+    pub tendon: [Real<S>; 2],
 }
 
 #[derive(Clone, Copy)]
 pub struct Mover<S: Simd> {
+    /// In its link's frame.
     pub position: Vector<S>,
     /// How fast it goes along each of its directions, for a unit of that direction's speed.
     pub rates: [Real<S>; 3],
@@ -131,20 +146,24 @@ impl<S: Simd> Batch<S> {
             push: vector,
             attitude: (zero, vector),
         };
-        let muscle = Muscle { excitation: zero, activation: zero, fibre: zero, path_length: zero, tension: zero };
+        let balance = Balance { active: zero, load: [zero; 2], tendon: [zero; 2] };
+        let muscle =
+            Muscle { excitation: zero, activation: zero, fibre: zero, path_length: zero, tension: zero, balance };
         let ties = model.ties.count();
         Self {
             simd,
             is_stale: true,
             is_pushed: false,
             origin: vector,
-            kick: zero,
+            momentum: vector,
+            course: vector,
+            was_flying: zero,
             dofs: vec![dof; model.skeleton.dofs],
             links: vec![link; model.skeleton.links.len()],
             muscles: vec![muscle; model.fibres.len()],
-            spans: vec![spatial; model.paths.spans.len()],
+            lines: model.paths.bundles.iter().map(|bundle| vec![spatial; bundle.spans.len()]).collect(),
             movers: vec![Mover { position: vector, rates: [zero; 3] }; model.paths.movers.len()],
-            slopes: vec![zero; model.paths.crossings.len()],
+            slopes: vec![zero; model.paths.levers.len()],
             grips: vec![Grip { now: vector, next: vector }; model.ground.spheres.len() + model.ground.shafts.len()],
             ties: vec![Tie { line: spatial, ratio: zero, unknown: zero }; ties],
             tie_matrix: vec![zero; ties * ties],

@@ -186,6 +186,12 @@ impl<S: Simd> Rotation<S> {
     }
 
     #[inline(always)]
+    pub fn inverse(&self) -> Self {
+        let Self { x, y, z } = self;
+        Self { x: Vector::new(x.x, y.x, z.x), y: Vector::new(x.y, y.y, z.y), z: Vector::new(x.z, y.z, z.z) }
+    }
+
+    #[inline(always)]
     pub fn turn(&self, local: Vector<S>) -> Vector<S> {
         self.x.mul_add(local.x, self.y.mul_add(local.y, self.z * local.z))
     }

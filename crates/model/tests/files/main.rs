@@ -1,0 +1,13 @@
+//! Files as people really write them, and as they really break.
+
+mod creature;
+mod osim;
+mod table;
+
+use sinew_model::Result;
+
+#[track_caller]
+fn assert_refused<T>(result: Result<T>, words: &[&str]) {
+    let Err(refusal) = result else { panic!("accepted, and should have said {words:?}") };
+    assert!(words.iter().all(|word| refusal.0.contains(word)), "{refusal} should say {words:?}");
+}

@@ -1,0 +1,72 @@
+//! `data/answers.py` made the tables, with OpenSim 4.6.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use sinew_model::motion::{Controls, Motion};
+use sinew_model::{Arena, Body, BodySource, Table};
+use sinew_physics::{Anatomy, InstructionSet, Model, Playback};
+
+fn data(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)
+}
+
+fn contraption() -> (Arc<Body>, Motion) {
+    let body = BodySource::open(&data("contraption.osim")).unwrap().1;
+    let motion = Motion::open(&body, &data("states.sto")).unwrap();
+    (Arc::new(body), motion)
+}
+
+#[test]
+fn the_contraption_has_the_anatomy_that_opensim_gives_it() {
+    let ((body, motion), table) = (contraption(), Table::open(&data("states.sto")).unwrap());
+    let mut anatomy = Anatomy::new(body.clone(), InstructionSet::fastest());
+    for row in 0..motion.times.len() {
+        let check = |title: String, value: f32| {
+            let expected = table.column(table.find(std::slice::from_ref(&title)).unwrap().unwrap()).unwrap()[row];
+            assert!((f64::from(value) - expected).abs() < 1e-5, "{title} in row {row}: {value} against {expected}");
+        };
+        anatomy.set_pose(motion.frame(row).coordinates);
+        for (index, bone) in body.bones.iter().enumerate() {
+            "xyz"
+                .chars()
+                .zip(anatomy.origin(index).to_array())
+                .for_each(|(axis, value)| check(format!("{}/{axis}", bone.name), value));
+        }
+        for (index, muscle) in body.muscles.iter().enumerate() {
+            let (length, arms) = anatomy.muscle(index);
+            check(format!("{}/length", muscle.name), length);
+            for (coordinate, arm) in
+                body.coordinates.iter().zip(arms).filter(|(c, _)| ["sx", "bend", "stroke"].contains(&c.name.as_str()))
+            {
+                check(format!("{}/moment_arm/{}", muscle.name, coordinate.name), arm);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_contraption_moves_as_it_does_in_opensim() {
+    let (body, motion) = contraption();
+    let controls = Controls::open(&body, &data("controls.sto")).unwrap();
+    for (steps, tolerance) in [(10, 0.03), (100, 0.004)] {
+        let model = Model::new(body.clone(), &Arena::flat(), steps);
+        let mut playback = Playback::new(model, InstructionSet::fastest(), &motion.frame(0), 0.0, Some(&controls));
+        let mut has_landed = false;
+        for (row, &time) in motion.times.iter().enumerate() {
+            playback.advance_to(time);
+            let readings = playback.worlds.readings();
+            has_landed |= readings.links.iter().any(|link| link.ground_force.y[0] > 0.0);
+            for ((ours, theirs), coordinate) in
+                readings.frame(0).coordinates.iter().zip(motion.frame(row).coordinates).zip(&body.coordinates)
+            {
+                assert!(
+                    (ours - theirs).abs() < tolerance,
+                    "{} at {time} s, {steps} steps: {ours} against {theirs}",
+                    coordinate.name
+                );
+            }
+        }
+        assert!(has_landed);
+    }
+}
