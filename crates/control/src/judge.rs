@@ -1,0 +1,109 @@
+//! When a trial is over, and how it went.
+
+use glam::{DVec3, Vec3};
+use serde::Serialize;
+use sinew_model::body::Kind;
+use sinew_physics::{Model, Readings, TICK};
+
+use crate::{Setting, Style};
+
+/// The cosine of 70 degrees.
+const LEAST_UPRIGHT: f32 = 0.342_020_14;
+const LYING_TICKS: u32 = 50;
+const LEAST_PELVIS_HEIGHT: f64 = 0.6;
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Outcome {
+    /// How far the centre of mass moved along x.
+    pub distance: f64,
+    pub seconds: f64,
+    pub fell: bool,
+    pub success: bool,
+    pub score: f64,
+    #[serde(skip)]
+    pub style: Style,
+}
+
+/// The ways to fall, besides leaning over, that apply to a body. Points are in the root's link.
+pub struct FallRule {
+    /// The root's spheres, if they clear the ground at rest.
+    belly: Vec<(Vec3, f64)>,
+    /// A human's pelvis.
+    pelvis: Option<Vec3>,
+}
+
+impl FallRule {
+    pub fn new(model: &Model) -> Self {
+        let (body, rest) = (&model.body, model.body.rest_pose());
+        let on_link = |point: DVec3| model.link_from_bone(0).transform_point3(point.as_vec3());
+        let clears = rest
+            .spheres()
+            .filter(|sphere| sphere.0 == 0)
+            .all(|(_, centre, radius)| centre.y - radius > 0.05 * body.size());
+        let shapes = body.shapes.iter().filter(|shape| clears && shape.bone == 0);
+        let is_human = body.kind == Kind::OpenSim && rest.world_from_bone[0].translation.y > LEAST_PELVIS_HEIGHT;
+        Self {
+            belly: shapes.flat_map(|shape| shape.ends.map(|end| (on_link(end), shape.radius))).collect(),
+            pelvis: is_human.then(|| on_link(DVec3::ZERO)),
+        }
+    }
+}
+
+/// Follows one world.
+pub struct Judge {
+    world: usize,
+    origin: DVec3,
+    travel: DVec3,
+    lying_ticks: u32,
+    pub ticks: u32,
+    pub has_fallen: bool,
+    pub has_finished: bool,
+}
+
+impl Judge {
+    pub fn new(readings: &Readings, world: usize) -> Self {
+        let origin = readings.centre_of_mass.lane(world).as_dvec3();
+        Self { world, origin, travel: DVec3::ZERO, lying_ticks: 0, ticks: 0, has_fallen: false, has_finished: false }
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.has_fallen || self.has_finished
+    }
+
+    /// After each tick. `upright` is the cosine of the root's lean.
+    pub fn watch(&mut self, setting: &Setting, readings: &Readings, upright: f32) {
+        self.ticks += 1;
+        if readings.has_failed(self.world) {
+            self.has_fallen = true;
+            return;
+        }
+        let (root, rule) = (&readings.links[setting.model.link_of(0)], &setting.fall_rule);
+        let height = |local: Vec3| {
+            let point = root.world_from_link(self.world).transform_point3(local).as_dvec3();
+            point.y - setting.arena.ground_under(point)
+        };
+        let is_lying = root.ground_force.y[self.world] > 0.0
+            && rule.belly.iter().any(|&(centre, radius)| height(centre) < 1.05 * radius);
+        self.lying_ticks = if is_lying { self.lying_ticks + 1 } else { 0 };
+        self.has_fallen = upright < LEAST_UPRIGHT
+            || self.lying_ticks >= LYING_TICKS
+            || rule.pelvis.is_some_and(|pelvis| height(pelvis) < LEAST_PELVIS_HEIGHT);
+
+        let centre = readings.centre_of_mass.lane(self.world).as_dvec3();
+        self.travel = centre - self.origin;
+        self.has_finished =
+            !self.has_fallen && setting.task.finish(&setting.arena).is_some_and(|finish| centre.x >= finish);
+    }
+
+    pub fn outcome(&self, setting: &Setting, allowed_ticks: u32, style: Style) -> Outcome {
+        let share = f64::from(self.ticks) / f64::from(allowed_ticks);
+        Outcome {
+            distance: self.travel.x,
+            seconds: f64::from(self.ticks) / TICK.recip(),
+            fell: self.has_fallen,
+            success: !self.has_fallen && (self.has_finished || setting.task.finish(&setting.arena).is_none()),
+            score: setting.task.score(self.travel, share, self.has_finished, setting.scale.size),
+            style,
+        }
+    }
+}

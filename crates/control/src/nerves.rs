@@ -1,0 +1,164 @@
+//! Runs a different [`Rhythm`] in each world, from readings to excitations.
+
+use sinew_physics::{Inputs, LANES, Lanes, Readings, TICK};
+
+use crate::rhythm::{FEATURES, Feature, Sense};
+use crate::{Rhythm, Setting};
+
+/// A point on the unit circle. Turning one needs no trigonometry, so it has the same bits everywhere.
+#[derive(Clone, Copy, Default)]
+struct Phase {
+    cos: Lanes,
+    sin: Lanes,
+}
+
+#[derive(Clone, Default)]
+struct Limb {
+    links: Vec<usize>,
+    lead: Phase,
+    entrainment: [Lanes; 2],
+    load: Lanes,
+    features: [Lanes; FEATURES],
+}
+
+#[derive(Clone, Default)]
+struct Reflex {
+    coordinate: usize,
+    limb: usize,
+    stiffness: Lanes,
+    damping: Lanes,
+    weights: [Lanes; FEATURES],
+}
+
+#[derive(Default)]
+pub struct Nerves {
+    pub period: u32,
+    clock: Phase,
+    tempo: Lanes,
+    tone: Lanes,
+    /// The beat swells from 0 to 1 over the first half of a stride.
+    swell: Lanes,
+    limbs: Vec<Limb>,
+    reflexes: Vec<Reflex>,
+}
+
+impl Phase {
+    fn set(&mut self, world: usize, angle: f32) {
+        (self.sin[world], self.cos[world]) = libm::sincosf(angle);
+    }
+
+    fn plus(&self, other: &Self) -> Self {
+        Self { cos: self.cos * other.cos - self.sin * other.sin, sin: self.sin * other.cos + self.cos * other.sin }
+    }
+
+    /// For an angle under a radian.
+    fn advance(&mut self, angle: Lanes) {
+        let tangent = angle * (angle * angle * (angle * angle * (2.0 / 15.0) + 1.0 / 3.0) + 1.0);
+        let Self { cos, sin } = self.plus(&Self { cos: Lanes::splat(1.0), sin: tangent });
+        let length = (cos * cos + sin * sin).map(f32::sqrt);
+        *self = Self { cos: cos / length, sin: sin / length };
+    }
+}
+
+impl Nerves {
+    /// The rhythms may differ in their numbers, but not in their limbs, reflexes or period.
+    pub fn new<'a>(setting: &Setting, rhythms: impl Iterator<Item = &'a Rhythm>) -> Self {
+        let mut nerves = Self::default();
+        for (world, rhythm) in rhythms.enumerate().take(LANES) {
+            if world == 0 {
+                nerves.wire(setting, rhythm);
+            }
+            nerves.clock.set(world, rhythm.first_phase);
+            (nerves.tempo[world], nerves.tone[world]) = (rhythm.tempo, rhythm.tone);
+            for (lanes, limb) in nerves.limbs.iter_mut().zip(&rhythm.limbs) {
+                lanes.lead.set(world, limb.lead);
+                [lanes.entrainment[0][world], lanes.entrainment[1][world]] = limb.entrainment;
+            }
+            for (lanes, reflex) in nerves.reflexes.iter_mut().zip(&rhythm.reflexes) {
+                (lanes.stiffness[world], lanes.damping[world]) = (reflex.stiffness, reflex.damping);
+                lanes.weights.iter_mut().zip(reflex.weights).for_each(|(lanes, weight)| lanes[world] = weight);
+            }
+        }
+        nerves
+    }
+
+    fn wire(&mut self, setting: &Setting, rhythm: &Rhythm) {
+        self.period = rhythm.period;
+        for limb in &rhythm.limbs {
+            let mut links: Vec<_> = limb.bones.iter().map(|&bone| setting.model.link_of(bone)).collect();
+            links.sort_unstable();
+            links.dedup();
+            self.limbs.push(Limb { links, ..Limb::default() });
+        }
+        self.reflexes.extend(rhythm.reflexes.iter().map(|reflex| Reflex {
+            coordinate: reflex.coordinate,
+            limb: reflex.limb,
+            ..Reflex::default()
+        }));
+    }
+
+    pub fn act(&mut self, setting: &Setting, readings: &Readings, inputs: &mut Inputs) {
+        let (time, senses) = (setting.scale.time as f32, senses(setting, readings));
+        let elapsed = (f64::from(self.period) * TICK) as f32 / time;
+        let per_fair_share = 2.0 * self.limbs.len() as f32 / setting.scale.weight as f32;
+        let mut hurry = Lanes::splat(1.0);
+        for limb in &mut self.limbs {
+            let force = limb.links.iter().fold(Lanes::ZERO, |sum, &link| sum + readings.links[link].ground_force.y);
+            // Smoothed, so that a bouncing foot does not make the muscles buzz.
+            limb.load += ((force * per_fair_share).clamp(0.0, 1.0) - limb.load) * (elapsed / (elapsed + 0.08));
+            let beat = self.clock.plus(&limb.lead);
+            hurry += limb.load * (limb.entrainment[0] * beat.cos + limb.entrainment[1] * beat.sin);
+            let (cos, sin) = (beat.cos * self.swell, beat.sin * self.swell);
+            for (value, feature) in limb.features.iter_mut().zip(Feature::ALL) {
+                *value = match feature {
+                    Feature::One => Lanes::splat(1.0),
+                    Feature::Cos => cos,
+                    Feature::Sin => sin,
+                    Feature::DoubleCos => cos * cos - sin * sin,
+                    Feature::DoubleSin => cos * sin * 2.0,
+                    Feature::Load => limb.load,
+                    Feature::Sense(sense) => senses[sense as usize],
+                    Feature::Loaded(sense) => senses[sense as usize] * limb.load,
+                    Feature::SteerCos => senses[Sense::Heading as usize] * cos,
+                    Feature::SteerSin => senses[Sense::Heading as usize] * sin,
+                };
+            }
+        }
+        let turn = self.tempo * elapsed;
+        self.clock.advance((turn * hurry.clamp(0.5, 1.5)).clamp(0.0, 1.0));
+        self.swell = (self.swell + turn / std::f32::consts::PI).clamp(0.0, 1.0);
+
+        inputs.excitations.fill(self.tone);
+        for reflex in &self.reflexes {
+            let rest = setting.body().coordinates[reflex.coordinate].rest as f32;
+            let terms = reflex.weights.iter().zip(&self.limbs[reflex.limb].features);
+            let target = terms.fold(Lanes::splat(rest), |sum, (&weight, &feature)| sum + weight * feature);
+            let effort = reflex.stiffness * (target - readings.coordinates[reflex.coordinate])
+                - reflex.damping * readings.speeds[reflex.coordinate] * time;
+            for &(muscle, share) in &setting.recruits[reflex.coordinate] {
+                inputs.excitations[muscle] += effort * share;
+            }
+        }
+    }
+}
+
+/// In the order of [`Sense`].
+fn senses(setting: &Setting, readings: &Readings) -> [Lanes; 8] {
+    let root = &readings.links[setting.model.link_of(0)];
+    let [forward, up, right] = setting.root_axes.map(|axis| root.direction(axis));
+    let (time, per_speed) = (setting.scale.time as f32, setting.scale.speed.recip() as f32);
+    let along =
+        |axis: &sinew_physics::Lanes3| (readings.velocity.x * axis.x + readings.velocity.z * axis.z) * per_speed;
+    // Aiming a little towards the middle of the lane keeps a long run from drifting off the course.
+    let heading = forward.z + (readings.centre_of_mass.z * (0.05 / setting.scale.size) as f32).clamp(-0.3, 0.3);
+    [
+        forward.y,
+        root.spin.dot(&right) * time,
+        along(&forward),
+        right.y,
+        root.spin.dot(&forward) * time,
+        along(&right),
+        heading,
+        root.spin.dot(&up) * time,
+    ]
+}

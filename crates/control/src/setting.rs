@@ -1,0 +1,103 @@
+//! A body, a task and an arena, with all that trials need to know of them worked out once.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3};
+use rayon::prelude::*;
+use sinew_model::{Arena, Body};
+use sinew_physics::{InstructionSet, LANES, Model};
+
+use crate::judge::FallRule;
+use crate::{Entry, Outcome, Rhythm, Scale, Task, Trials, start};
+
+/// How many starts, of seed 0, make a brain's score.
+pub const DEFAULT_STARTS: usize = 32;
+
+pub struct Setting {
+    pub model: Arc<Model>,
+    pub task: Task,
+    pub arena: Arena,
+    pub instructions: InstructionSet,
+    pub scale: Scale,
+    /// The directions in the root's link that are forward, up and right at rest.
+    pub(crate) root_axes: [Vec3; 3],
+    /// For each coordinate, the muscles that turn it, each with its share of an effort.
+    pub recruits: Vec<Vec<(usize, f32)>>,
+    /// The links that are no foot or belly: at rest they are well off the ground.
+    pub raised_links: Vec<usize>,
+    pub(crate) fall_rule: FallRule,
+}
+
+impl Setting {
+    pub fn new(
+        body: Arc<Body>,
+        task: Task,
+        arena: Arena,
+        steps_per_tick: u32,
+        instructions: InstructionSet,
+    ) -> Arc<Self> {
+        let model = Model::new(body.clone(), &arena, steps_per_tick);
+        let rest = body.rest_pose();
+        let bone_from_world = rest.world_from_bone[0].matrix3.transpose();
+        let root_axes =
+            DVec3::AXES.map(|axis| model.link_from_bone(0).transform_vector3((bone_from_world * axis).as_vec3()));
+        let mut recruits = vec![Vec::new(); body.coordinates.len()];
+        for (muscle, arms) in body.rest_moment_arms().iter().enumerate() {
+            let whole = arms.iter().map(|(_, arm)| arm * arm).sum::<f64>().sqrt();
+            for &(coordinate, arm) in arms.iter().filter(|(_, arm)| arm.abs() > 0.1 * whole) {
+                recruits[coordinate].push((muscle, (arm / whole) as f32));
+            }
+        }
+        let scale = Scale::of(&body);
+        let links = |is_low: bool| {
+            let floor = rest.lowest().unwrap_or(0.0) + 0.08 * scale.size;
+            let spheres = rest.spheres().filter(move |(_, centre, radius)| (centre.y - radius < floor) == is_low);
+            spheres.map(|(bone, ..)| model.link_of(bone)).collect::<BTreeSet<_>>()
+        };
+        let raised_links = links(false).difference(&links(true)).copied().collect();
+        Arc::new(Self {
+            scale,
+            raised_links,
+            fall_rule: FallRule::new(&model),
+            model,
+            task,
+            arena,
+            instructions,
+            root_axes,
+            recruits,
+        })
+    }
+
+    pub fn body(&self) -> &Arc<Body> {
+        &self.model.body
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.task.seconds(&self.arena)
+    }
+
+    /// Runs every entry for up to `seconds`, on all threads.
+    pub fn run(self: &Arc<Self>, entries: &[Entry], seconds: f64) -> Vec<Outcome> {
+        entries
+            .par_chunks(LANES)
+            .flat_map_iter(|entries| Trials::new(self.clone(), entries, seconds).finish())
+            .collect()
+    }
+
+    /// The whole task, from the first `count` starts of a seed.
+    pub fn evaluate(self: &Arc<Self>, rhythm: &Rhythm, seed: u64, count: usize) -> Vec<Outcome> {
+        let starts: Vec<_> = (0..count as u64).map(|index| start(self.body(), seed, index, 1.0)).collect();
+        self.run(&starts.iter().map(|start| Entry::new(rhythm, start)).collect::<Vec<_>>(), self.seconds())
+    }
+}
+
+pub fn mean_score(outcomes: &[Outcome]) -> f64 {
+    outcomes.iter().map(|outcome| outcome.score).sum::<f64>() / outcomes.len() as f64
+}
+
+pub fn median_distance(outcomes: &[Outcome]) -> f64 {
+    let mut distances: Vec<f64> = outcomes.iter().map(|outcome| outcome.distance).collect();
+    distances.sort_by(f64::total_cmp);
+    distances[(distances.len() - 1) / 2].midpoint(distances[distances.len() / 2])
+}

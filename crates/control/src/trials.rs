@@ -1,0 +1,121 @@
+//! A set of worlds, each trying the task with its own rhythm from its own start.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use sinew_model::motion::Frame;
+use sinew_physics::{TICK, Worlds};
+
+use crate::judge::Judge;
+use crate::nerves::Nerves;
+use crate::style::StyleMeter;
+use crate::{Outcome, Rhythm, Setting};
+
+/// In the body's units of time.
+pub const SHOVE_INTERVAL: f64 = 3.0;
+const SHOVE_DURATION: f64 = 0.3;
+
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    pub rhythm: &'a Rhythm,
+    pub start: &'a Frame,
+    /// Shoves on the root at a steady interval, each as the velocity that it adds, over sqrt(g · size).
+    pub shoves: &'a [Vec3],
+}
+
+impl<'a> Entry<'a> {
+    pub fn new(rhythm: &'a Rhythm, start: &'a Frame) -> Self {
+        Self { rhythm, start, shoves: &[] }
+    }
+}
+
+pub struct Trials {
+    setting: Arc<Setting>,
+    worlds: Worlds,
+    nerves: Nerves,
+    style: StyleMeter,
+    judges: Vec<Judge>,
+    shoves: Vec<Vec<Vec3>>,
+    outcomes: Vec<Option<Outcome>>,
+    ticks: u32,
+    allowed_ticks: u32,
+}
+
+impl Trials {
+    /// For 1 to [`LANES`](sinew_physics::LANES) entries, whose rhythms have the same limbs and reflexes.
+    pub fn new(setting: Arc<Setting>, entries: &[Entry], seconds: f64) -> Self {
+        let mut worlds = Worlds::new(setting.model.clone(), setting.instructions, entries.len());
+        entries.iter().enumerate().for_each(|(world, entry)| worlds.place(world, entry.start));
+        worlds.advance(0);
+        let mut trials = Self {
+            nerves: Nerves::new(&setting, entries.iter().map(|entry| entry.rhythm)),
+            style: StyleMeter::default(),
+            judges: (0..entries.len()).map(|world| Judge::new(worlds.readings(), world)).collect(),
+            shoves: entries.iter().map(|entry| entry.shoves.to_vec()).collect(),
+            outcomes: vec![None; entries.len()],
+            ticks: 0,
+            allowed_ticks: ((seconds / TICK).round() as u32).max(1),
+            setting,
+            worlds,
+        };
+        trials.act();
+        trials
+    }
+
+    pub fn worlds(&self) -> &Worlds {
+        &self.worlds
+    }
+
+    pub fn seconds(&self) -> f64 {
+        f64::from(self.ticks) * TICK
+    }
+
+    /// `None` while that world's trial is still on. Afterwards the world moves on, but nothing counts.
+    pub fn outcomes(&self) -> &[Option<Outcome>] {
+        &self.outcomes
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.outcomes.iter().all(Option::is_some)
+    }
+
+    pub fn tick(&mut self) {
+        self.worlds.advance(self.setting.model.steps_per_tick);
+        self.ticks += 1;
+        let (setting, readings) = (&*self.setting, self.worlds.readings());
+        let upright = readings.links[setting.model.link_of(0)].direction(setting.root_axes[1]).y;
+        for (world, (judge, outcome)) in self.judges.iter_mut().zip(&mut self.outcomes).enumerate() {
+            if outcome.is_none() {
+                judge.watch(setting, readings, upright[world]);
+                if judge.is_over() || self.ticks == self.allowed_ticks {
+                    *outcome = Some(judge.outcome(setting, self.allowed_ticks, self.style.read(world)));
+                }
+            }
+        }
+        if self.ticks.is_multiple_of(self.nerves.period) {
+            self.act();
+        }
+    }
+
+    pub fn finish(mut self) -> Vec<Outcome> {
+        while !self.is_over() {
+            self.tick();
+        }
+        self.outcomes.into_iter().flatten().collect()
+    }
+
+    fn act(&mut self) {
+        let (setting, time) = (&*self.setting, self.seconds() / self.setting.scale.time);
+        let (readings, inputs) = self.worlds.readings_and_inputs();
+        self.nerves.act(setting, readings, inputs);
+        self.style.sample(setting, readings, inputs, self.nerves.period);
+
+        let (number, is_due) =
+            ((time / SHOVE_INTERVAL) as usize, time % SHOVE_INTERVAL > SHOVE_INTERVAL - SHOVE_DURATION);
+        for (world, shoves) in self.shoves.iter().enumerate() {
+            let shove = shoves.get(number).filter(|_| is_due).copied().unwrap_or_default();
+            inputs.pushes[setting.model.link_of(0)]
+                .set_lane(world, shove * (setting.scale.weight / SHOVE_DURATION) as f32);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! The test that a gait must pass to be kept: the whole task, from many starts and at two steps.
+
+use std::sync::Arc;
+
+use sinew_control::{DEFAULT_STARTS, Outcome, Rhythm, Setting, mean_score};
+
+use crate::fitness::fitness;
+
+/// These are new for every test, so that luck makes no champion.
+const FRESH_STARTS: usize = 48;
+/// These are also run at half the step, so that the integrator makes none.
+const FINER_STARTS: usize = 16;
+/// One fall in this many starts halves a gait's merit.
+const FALL_COST: f64 = 25.0;
+
+#[derive(Clone)]
+pub struct Champion {
+    pub rhythm: Rhythm,
+    /// From the starts that an evaluation uses by default.
+    pub outcomes: Vec<Outcome>,
+    pub score: f64,
+    /// What decides between two: fitness over all its starts, sharply cut by every fall.
+    pub(crate) merit: f64,
+    pub(crate) falls: usize,
+    pub(crate) simulated_seconds: f64,
+}
+
+pub struct Examiner {
+    pub setting: Arc<Setting>,
+    finer: Arc<Setting>,
+}
+
+impl Examiner {
+    pub fn new(setting: Arc<Setting>) -> Self {
+        let steps = 2 * setting.model.steps_per_tick;
+        Self {
+            finer: Setting::new(
+                setting.body().clone(),
+                setting.task,
+                setting.arena.clone(),
+                steps,
+                setting.instructions,
+            ),
+            setting,
+        }
+    }
+
+    /// Only a gait that looks like beating `merit_to_beat` is worth the whole test.
+    pub fn test(&self, rhythm: Rhythm, seed: u64, merit_to_beat: f64) -> Champion {
+        let outcomes = self.setting.evaluate(&rhythm, 0, DEFAULT_STARTS);
+        let mut all = outcomes.clone();
+        if self.merit(&all) > merit_to_beat {
+            let (usual, finer) = rayon::join(
+                || self.setting.evaluate(&rhythm, seed, FRESH_STARTS),
+                || self.finer.evaluate(&rhythm, !seed, FINER_STARTS),
+            );
+            all.extend(usual.into_iter().chain(finer));
+        }
+        let (falls, simulated_seconds) =
+            (all.iter().filter(|outcome| outcome.fell).count(), all.iter().map(|outcome| outcome.seconds).sum());
+        Champion { rhythm, score: mean_score(&outcomes), outcomes, merit: self.merit(&all), falls, simulated_seconds }
+    }
+
+    fn merit(&self, outcomes: &[Outcome]) -> f64 {
+        let count = outcomes.len() as f64;
+        let mean =
+            outcomes.iter().map(|outcome| fitness(&self.setting, outcome, self.setting.seconds())).sum::<f64>() / count;
+        let fallen = outcomes.iter().filter(|outcome| outcome.fell).count() as f64 / count;
+        mean.min(mean / (1.0 + FALL_COST * fallen))
+    }
+}

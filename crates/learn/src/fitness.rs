@@ -1,0 +1,29 @@
+//! What the search climbs: the task's score, discounted for a gait that does not look alive.
+
+use sinew_control::{Outcome, Setting, Style, Task};
+
+/// A lean, as 1 - cos, that is within 13 degrees of counting as a fall.
+const BRINK: f32 = 0.45;
+
+/// For a trial that was allowed `seconds`. A run's fitness is about its speed over sqrt(g · size).
+///
+/// Faults multiply the score and are never subtracted, so that standing still cannot win by having none.
+pub fn fitness(setting: &Setting, outcome: &Outcome, seconds: f64) -> f64 {
+    let merit = match setting.task {
+        Task::Run => outcome.score / (seconds * setting.scale.speed),
+        Task::Stand => outcome.score,
+    };
+    // A worm's head is meant to rear and swing.
+    let carriage = if setting.raised_links.contains(&setting.model.link_of(0)) { 1.0 } else { 0.05 };
+    let Style { effort, buzz, skating, lean, askew, wobble, scraping, peak_lean } = outcome.style;
+    let faults = 0.6 * effort
+        + 0.02 * buzz
+        + skating
+        + carriage * (3.0 * lean + 0.15 * wobble)
+        + 1.5 * askew
+        + 4.0 * scraping
+        + 2.0 * (peak_lean - BRINK).max(0.0);
+    let grace = libm::exp(-f64::from(faults)) * if outcome.fell { 0.5 } else { 1.0 };
+    let fitness = merit.min(merit * grace);
+    if fitness.is_finite() && faults.is_finite() { fitness } else { -1.0 }
+}

@@ -1,0 +1,173 @@
+//! A rhythm as a list of numbers to search over, each scaled so that a change of 1 is a large one.
+//!
+//! Mirror twins share their genes, which halves the search and keeps the gait even.
+
+use std::f32::consts::PI;
+
+use sinew_control::rhythm::{FEATURES, Feature, Limb, Reflex, Sense};
+use sinew_control::{Rhythm, Setting, Task};
+use sinew_physics::TICK;
+
+use crate::layout::Layout;
+
+/// The slowest and fastest clocks, in radians for each sqrt(size / g). Faster than this looks like buzzing.
+const TEMPO_RANGE: [f32; 2] = [1.5, 9.0];
+
+/// A number in a [`Rhythm`].
+#[derive(Clone, Copy)]
+enum Slot {
+    Tempo,
+    FirstPhase,
+    Tone,
+    Lead(usize),
+    Entrainment(usize, usize),
+    Stiffness(usize),
+    Damping(usize),
+    Weight(usize, usize),
+}
+
+/// Sets each of its slots to the template's value, changed by the gene times that slot's scale.
+struct Gene(Vec<(Slot, f32)>);
+
+pub struct Genome {
+    /// The rhythm with every gene at 0: it holds the rest pose.
+    pub template: Rhythm,
+    genes: Vec<Gene>,
+}
+
+impl Slot {
+    fn of(self, rhythm: &mut Rhythm) -> &mut f32 {
+        match self {
+            Self::Tempo => &mut rhythm.tempo,
+            Self::FirstPhase => &mut rhythm.first_phase,
+            Self::Tone => &mut rhythm.tone,
+            Self::Lead(limb) => &mut rhythm.limbs[limb].lead,
+            Self::Entrainment(limb, part) => &mut rhythm.limbs[limb].entrainment[part],
+            Self::Stiffness(joint) => &mut rhythm.reflexes[joint].stiffness,
+            Self::Damping(joint) => &mut rhythm.reflexes[joint].damping,
+            Self::Weight(joint, feature) => &mut rhythm.reflexes[joint].weights[feature],
+        }
+    }
+
+    /// Rates and gains change by a factor, within bounds. The rest change by a sum.
+    fn bounds(self) -> Option<[f32; 2]> {
+        match self {
+            Self::Tempo => Some(TEMPO_RANGE),
+            Self::Tone => Some([0.005, 0.5]),
+            Self::Stiffness(_) => Some([0.05, 20.0]),
+            Self::Damping(_) => Some([0.002, 2.0]),
+            _ => None,
+        }
+    }
+}
+
+/// How far a unit of a gene moves a joint's target, in that joint's reach for each unit of the feature.
+fn feature_scale(feature: Feature) -> f32 {
+    match feature {
+        Feature::One | Feature::Cos | Feature::Sin => 1.0,
+        Feature::DoubleCos | Feature::DoubleSin | Feature::Load => 0.5,
+        Feature::SteerCos | Feature::SteerSin => 1.5,
+        Feature::Sense(sense) | Feature::Loaded(sense) => match sense {
+            Sense::Pitch | Sense::Roll => 1.8,
+            Sense::Heading | Sense::SideSpeed => 1.4,
+            Sense::ForwardSpeed => 0.5,
+            Sense::PitchRate | Sense::RollRate | Sense::HeadingRate => 0.4,
+        },
+    }
+}
+
+impl Genome {
+    pub fn new(setting: &Setting, layout: &Layout) -> Self {
+        let template = Rhythm {
+            period: (0.045 * setting.scale.time / TICK).round().max(1.0) as u32,
+            tempo: 4.0,
+            first_phase: 0.0,
+            tone: 0.05,
+            limbs: (layout.limbs.iter().enumerate())
+                .map(|(index, limb)| Limb {
+                    bones: limb.bones.clone(),
+                    lead: if limb.twin.is_some_and(|twin| twin < index) { PI } else { 0.0 },
+                    entrainment: [0.0; 2],
+                })
+                .collect(),
+            reflexes: (layout.joints.iter())
+                .map(|joint| Reflex {
+                    coordinate: joint.coordinate,
+                    limb: joint.limb,
+                    stiffness: 1.6 / joint.reach as f32,
+                    damping: 0.1,
+                    weights: [0.0; FEATURES],
+                })
+                .collect(),
+        };
+
+        let has_beat = setting.task != Task::Stand;
+        let mut genes = vec![Gene(vec![(Slot::Tone, 2.0)])];
+        if has_beat {
+            genes.extend([Gene(vec![(Slot::Tempo, 0.6)]), Gene(vec![(Slot::FirstPhase, 2.5)])]);
+            for (index, limb) in layout.limbs.iter().enumerate() {
+                let twin = limb.twin.filter(|&twin| twin != index);
+                if twin.is_some_and(|twin| twin < index) {
+                    genes.push(Gene(vec![(Slot::Lead(index), 1.0)]));
+                } else if limb.foot.is_some() {
+                    genes.extend([0, 1].map(|part| {
+                        Gene([index].into_iter().chain(twin).map(|limb| (Slot::Entrainment(limb, part), 0.5)).collect())
+                    }));
+                }
+            }
+        }
+        for (index, joint) in
+            layout.joints.iter().enumerate().filter(|(index, joint)| joint.twin.is_none_or(|(twin, _)| twin >= *index))
+        {
+            let other = joint.twin.filter(|&(twin, _)| twin != index);
+            let both = |slot: fn(usize) -> Slot, scale| {
+                Gene([index].into_iter().chain(other.map(|(twin, _)| twin)).map(|joint| (slot(joint), scale)).collect())
+            };
+            genes.extend([both(Slot::Stiffness, 1.2), both(Slot::Damping, 2.0)]);
+            for (place, feature) in Feature::ALL.into_iter().enumerate() {
+                let is_beat = matches!(feature, Feature::Cos | Feature::Sin | Feature::DoubleCos | Feature::DoubleSin);
+                let is_steering = matches!(feature, Feature::SteerCos | Feature::SteerSin);
+                let needs_foot = matches!(feature, Feature::Load | Feature::Loaded(_));
+                let mirrored = joint.twin.map(|(_, sign)| if feature.is_sided() { -sign as f32 } else { sign as f32 });
+                // A joint on the midline is its own twin, so it can only heed what mirrors as it does.
+                let breaks_symmetry = other.is_none() && mirrored == Some(-1.0) && !is_beat;
+                if breaks_symmetry
+                    || (!has_beat && (is_beat || is_steering))
+                    || (needs_foot && layout.limbs[joint.limb].foot.is_none())
+                {
+                    continue;
+                }
+                let scale = feature_scale(feature) * joint.reach as f32;
+                let twin = other.zip(mirrored).map(|((twin, _), sign)| (Slot::Weight(twin, place), scale * sign));
+                genes.push(Gene([(Slot::Weight(index, place), scale)].into_iter().chain(twin).collect()));
+            }
+        }
+        Self { template, genes }
+    }
+
+    pub fn rhythm(&self, values: &[f64]) -> Rhythm {
+        let mut rhythm = self.template.clone();
+        for (Gene(slots), &value) in self.genes.iter().zip(values) {
+            for &(slot, scale) in slots {
+                let (number, change) = (slot.of(&mut rhythm), value as f32 * scale);
+                *number = slot
+                    .bounds()
+                    .map_or(*number + change, |[low, high]| (*number * libm::expf(change)).clamp(low, high));
+            }
+        }
+        rhythm
+    }
+
+    /// The genes of the nearest rhythm to one with the template's limbs and reflexes. Of twins, the first counts.
+    pub fn values(&self, rhythm: &Rhythm) -> Vec<f64> {
+        let (mut rhythm, mut template) = (rhythm.clone(), self.template.clone());
+        let value = |Gene(slots): &Gene| {
+            let (slot, scale) = slots[0];
+            let (wanted, usual) = (*slot.of(&mut rhythm), *slot.of(&mut template));
+            f64::from(
+                slot.bounds().map_or(wanted - usual, |[low, high]| libm::logf(wanted.clamp(low, high) / usual)) / scale,
+            )
+        };
+        self.genes.iter().map(value).collect()
+    }
+}
