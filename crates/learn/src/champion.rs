@@ -15,6 +15,7 @@ const FALL_COST: f64 = 25.0;
 
 #[derive(Clone)]
 pub struct Champion {
+    pub setting: Arc<Setting>,
     pub rhythm: Rhythm,
     /// From the starts that an evaluation uses by default.
     pub outcomes: Vec<Outcome>,
@@ -58,7 +59,15 @@ impl Examiner {
         }
         let (falls, simulated_seconds) =
             (all.iter().filter(|outcome| outcome.fell).count(), all.iter().map(|outcome| outcome.seconds).sum());
-        Champion { rhythm, score: mean_score(&outcomes), outcomes, merit: self.merit(&all), falls, simulated_seconds }
+        Champion {
+            setting: self.setting.clone(),
+            rhythm,
+            score: mean_score(&outcomes),
+            outcomes,
+            merit: self.merit(&all),
+            falls,
+            simulated_seconds,
+        }
     }
 
     fn merit(&self, outcomes: &[Outcome]) -> f64 {

@@ -40,11 +40,11 @@ impl Layout {
         let branches =
             |base: usize| (0..piece.len()).filter(|&bone| piece[bone] == bone && parent(bone) == Some(base)).count();
         let mut tops: Vec<usize> = Vec::new();
-        for bone in 0..piece.len() {
+        for (bone, &base) in piece.iter().enumerate() {
             tops.push(
                 parent(bone)
                     .filter(|&above| parent(above).is_some() && branches(above) == 1)
-                    .map_or(piece[bone], |above| tops[above]),
+                    .map_or(base, |above| tops[above]),
             );
         }
 

@@ -1,5 +1,6 @@
 //! Teaches a body its task.
 
+mod background;
 mod champion;
 mod cma;
 mod fitness;
@@ -10,5 +11,7 @@ mod search;
 mod training;
 mod transfer;
 
+pub use background::{Background, Crowned, Progress};
 pub use champion::Champion;
+pub use search::Attempt;
 pub use training::{Lesson, Origin, Training};

@@ -9,6 +9,7 @@ use glam::{FloatExt, Vec3};
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 use sinew_control::{Entry, Rhythm, SHOVE_INTERVAL, Setting, random_stream, start};
+use sinew_model::motion::Frame;
 
 use crate::cma::{Cma, rank_weights};
 use crate::fitness::fitness;
@@ -34,6 +35,20 @@ const SHOVE: f64 = 0.09;
 /// Hardship rises until this share of the leading island falls.
 const FALLING_SHARE: f64 = 0.7;
 
+/// One trial of one gait.
+#[derive(Clone)]
+pub struct Attempt {
+    rhythm: Rhythm,
+    /// Its start and its shoves.
+    conditions: Arc<(Frame, Vec<Vec3>)>,
+}
+
+impl Attempt {
+    pub fn entry(&self) -> Entry<'_> {
+        Entry { rhythm: &self.rhythm, start: &self.conditions.0, shoves: &self.conditions.1 }
+    }
+}
+
 struct Island {
     cma: Cma,
     /// A running mean of the fitness of its better half.
@@ -58,7 +73,7 @@ pub struct Search {
     hardship: f64,
     /// From 0 to 1. It rises while tests find falls.
     caution: f64,
-    pub herd: Vec<Rhythm>,
+    pub herd: Vec<Attempt>,
     pub simulated_seconds: f64,
 }
 
@@ -186,12 +201,14 @@ impl Search {
             let mut level = || (shove * self.random.random_range(-1.0..1.0)) as f32;
             (start, (0..shove_count).map(|_| Vec3::new(level(), 0.0, level())).collect::<Vec<_>>())
         };
-        let conditions: Vec<_> = genes.chunks(2).map(|_| draw()).collect();
-        self.herd = genes.iter().map(|genes| self.genome.rhythm(genes)).collect();
-        let pairs = self.herd.chunks(2).zip(&conditions);
-        let entries: Vec<_> = pairs
-            .flat_map(|(pair, (start, shoves))| pair.iter().map(move |rhythm| Entry { rhythm, start, shoves }))
-            .collect();
+        self.herd.clear();
+        for pair in genes.chunks(2) {
+            let conditions = Arc::new(draw());
+            self.herd.extend(
+                pair.iter().map(|genes| Attempt { rhythm: self.genome.rhythm(genes), conditions: conditions.clone() }),
+            );
+        }
+        let entries: Vec<_> = self.herd.iter().map(Attempt::entry).collect();
         let outcomes = self.setting.run(&entries, seconds);
         self.simulated_seconds += outcomes.iter().map(|outcome| outcome.seconds).sum::<f64>();
         outcomes.iter().map(|outcome| (fitness(&self.setting, outcome, seconds), outcome.fell)).unzip()

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 use sinew_control::brain::{Controller, FORMAT, Record};
-use sinew_control::{Brain, Rhythm, Setting, Task, random_stream};
+use sinew_control::{Brain, Setting, Task, random_stream};
 use sinew_model::{Arena, Body, BodySource, Result, require};
 use sinew_physics::{InstructionSet, default_steps_per_tick};
 
 use crate::champion::{Champion, Examiner};
-use crate::search::Search;
+use crate::search::{Attempt, Search};
 use crate::transfer::transfer;
 
 /// What is to be learned.
@@ -23,13 +23,12 @@ pub struct Lesson {
     pub arena: Arena,
 }
 
-#[derive(Clone, Copy)]
-pub enum Origin<'a> {
+pub enum Origin {
     Nothing,
     /// A brain and its body. It competes with fresh gaits, as far as the two bodies match.
-    Borrowed(&'a Brain, &'a Body),
+    Borrowed(Brain, Arc<Body>),
     /// A brain for this very lesson. No champion will score less.
-    Resumed(&'a Brain),
+    Resumed(Brain),
 }
 
 pub struct Training {
@@ -45,7 +44,7 @@ pub struct Training {
 }
 
 impl Training {
-    pub fn new(lesson: Lesson, origin: Origin, seed: u64, instructions: InstructionSet) -> Result<Self> {
+    pub fn new(lesson: Lesson, origin: &Origin, seed: u64, instructions: InstructionSet) -> Result<Self> {
         let body = &lesson.body;
         let setting =
             Setting::new(body.clone(), lesson.task, lesson.arena.clone(), default_steps_per_tick(body), instructions);
@@ -120,7 +119,7 @@ impl Training {
     }
 
     /// The gaits that the last round tried.
-    pub fn herd(&self) -> &[Rhythm] {
+    pub fn herd(&self) -> &[Attempt] {
         &self.search.herd
     }
 

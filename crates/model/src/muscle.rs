@@ -115,6 +115,12 @@ impl Default for Thelen {
 }
 
 impl PathPoint {
+    /// Where it is on its bone, unless the path skips it at these coordinates.
+    pub fn local(&self, coordinates: &[f64]) -> Option<DVec3> {
+        let is_active = self.condition.is_none_or(|(index, [low, high])| (low..=high).contains(&coordinates[index]));
+        is_active.then(|| DVec3::from_array(self.location.each_ref().map(|function| function.value(coordinates))))
+    }
+
     pub fn fixed(bone: Option<usize>, location: DVec3) -> Self {
         Self { bone, location: location.to_array().map(Function::constant), condition: None }
     }

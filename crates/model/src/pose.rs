@@ -144,9 +144,7 @@ impl Pose<'_> {
 
     /// Where a point of a muscle's path is, unless the path skips it in this pose.
     pub fn locate(&self, point: &PathPoint) -> Option<DVec3> {
-        let is_active =
-            point.condition.is_none_or(|(index, [low, high])| (low..=high).contains(&self.coordinates[index]));
-        let local = DVec3::from_array(point.location.each_ref().map(|function| function.value(&self.coordinates)));
-        is_active.then(|| point.bone.map_or(local, |bone| self.world_from_bone[bone].transform_point3(local)))
+        let local = point.local(&self.coordinates)?;
+        Some(point.bone.map_or(local, |bone| self.world_from_bone[bone].transform_point3(local)))
     }
 }

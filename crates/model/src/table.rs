@@ -22,7 +22,7 @@ pub struct Table {
     /// Row after row. A cell that holds no number is NaN, and is refused only if its column is used.
     cells: Vec<f64>,
     lines: Vec<usize>,
-    /// The columns of each name in lower case.
+    /// The columns of each name's [`key`].
     index: HashMap<String, Vec<usize>>,
 }
 
@@ -55,11 +55,11 @@ impl Table {
 
         for (number, line) in lines {
             let cells = splitter.cells(line);
-            if cells.iter().all(String::is_empty) || line.starts_with('#') {
+            if cells.iter().all(String::is_empty) || line.starts_with("# ") {
                 continue;
             }
             let (found, wanted) = (cells.len(), table.names.len());
-            let is_whole = found >= wanted && cells[wanted..].iter().all(String::is_empty);
+            let is_whole = found >= wanted && cells.iter().skip(splitter.width).all(String::is_empty);
             require!(
                 is_whole,
                 "line {number}: has {found} cells under {wanted} column names; is it cut short, or split at decimal commas?"
@@ -85,7 +85,7 @@ impl Table {
         for (column, name) in
             table.names.iter().enumerate().filter(|&(column, name)| column != time && !name.is_empty())
         {
-            table.index.entry(name.to_lowercase()).or_default().push(column);
+            table.index.entry(key(name)).or_default().push(column);
         }
         Ok(table)
     }
@@ -99,7 +99,7 @@ impl Table {
             self.in_degrees = Some(degrees);
         }
         match units[time].as_str() {
-            "" | "s" | "sec" | "secs" | "second" | "seconds" => Ok(1.0),
+            "" | "-" | "s" | "sec" | "secs" | "second" | "seconds" => Ok(1.0),
             "ms" | "msec" | "milliseconds" => Ok(1e-3),
             other => refuse!("gives time in `{other:.30}`; use seconds"),
         }
@@ -107,8 +107,7 @@ impl Table {
 
     /// The column with the first of these names that there is. Letter case matters only between twins.
     pub fn find(&self, names: &[String]) -> Result<Option<usize>> {
-        let Some((name, columns)) = names.iter().find_map(|name| Some((name, self.index.get(&name.to_lowercase())?)))
-        else {
+        let Some((name, columns)) = names.iter().find_map(|name| Some((name, self.index.get(&key(name))?))) else {
             return Ok(None);
         };
         let exact: Vec<_> = columns.iter().filter(|&&column| self.names[column] == *name).collect();
@@ -119,7 +118,7 @@ impl Table {
     }
 
     pub fn has_name(&self, column: usize) -> bool {
-        self.index.get(&self.names[column].to_lowercase()).is_some_and(|columns| columns.contains(&column))
+        self.index.get(&key(&self.names[column])).is_some_and(|columns| columns.contains(&column))
     }
 
     pub fn column(&self, column: usize) -> Result<Vec<f64>> {
@@ -127,6 +126,11 @@ impl Table {
         let missing = |line| Refusal(format!("line {line}: column {:?} holds no finite number", self.names[column]));
         cells.map(|(&value, line)| if value.is_finite() { Ok(value) } else { Err(missing(line)) }).collect()
     }
+}
+
+/// `Knee Angle` is the column `knee_angle`.
+fn key(name: &str) -> String {
+    name.to_lowercase().replace(' ', "_")
 }
 
 /// `knee (deg)` is the column `knee`, in `deg`.
@@ -146,6 +150,8 @@ fn name_and_unit(title: &str) -> (String, String) {
 #[derive(Default)]
 struct Splitter {
     separator: u8,
+    /// Of the row of names, with any unnamed columns at its end.
+    width: usize,
     quoted: csv_core::Reader,
 }
 
@@ -153,8 +159,9 @@ impl Splitter {
     /// The time's column and all the titles, if this is the row of names.
     fn header(&mut self, line: &str) -> Option<(usize, Vec<String>)> {
         SEPARATORS.into_iter().find_map(|separator| {
-            *self = Self { separator, quoted: csv_core::ReaderBuilder::new().delimiter(separator).build() };
+            *self = Self { separator, width: 0, quoted: csv_core::ReaderBuilder::new().delimiter(separator).build() };
             let mut titles = self.cells(line.trim_start_matches('#'));
+            self.width = titles.len();
             titles.truncate(titles.iter().rposition(|title| !title.is_empty())? + 1);
             let time = titles.iter().position(|title| name_and_unit(title).0.eq_ignore_ascii_case("time"))?;
             // Prose has spaces and may mention time, but seldom starts with it and never in a table's words.

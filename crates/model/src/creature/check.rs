@@ -62,10 +62,7 @@ fn check_bone(creature: &Creature, bone: &Bone) -> Result<()> {
         );
         return Ok(());
     };
-    require!(
-        creature.bones.iter().any(|other| other.name == *parent),
-        "its parent {parent:?} is not a bone of this creature"
-    );
+    require!(creature.bone(parent).is_some(), "its parent {parent:?} is not a bone of this creature");
     match bone.joint {
         None => refuse!("has a parent but no joint; add `joint: Fixed`, a `Hinge` or a `Ball`"),
         Some(Joint::Fixed) => {}
@@ -138,7 +135,7 @@ fn check_size(creature: &Creature) -> Result<()> {
 }
 
 fn check_anchor(creature: &Creature, (bone, point): &Anchor) -> Result<()> {
-    let Some(found) = creature.bones.iter().find(|other| other.name == *bone) else {
+    let Some(found) = creature.bone(bone) else {
         refuse!("{bone:?} is not a bone of this creature");
     };
     check_point(&format!("the point on {bone:?}"), *point)?;

@@ -89,7 +89,7 @@ impl Sketch {
         lever: f64,
     ) -> usize {
         let (parent, joint) = parent.map(|(parent, joint)| (self.bones[parent].name.clone(), joint)).unzip();
-        self.bones.push(Bone { name, parent, joint, from, to, radius });
+        self.bones.push(Bone { name, parent, joint, from, to, radius, colour: None });
         self.levers.push(lever);
         self.bones.len() - 1
     }

@@ -41,6 +41,9 @@ pub struct Bone {
     pub from: DVec3,
     pub to: DVec3,
     pub radius: f64,
+    /// Red, green and blue.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub colour: Option<[u8; 3]>,
 }
 
 /// Angles are in degrees from rest.
@@ -83,6 +86,10 @@ impl Creature {
 
     pub fn body(&self) -> Result<Body> {
         build::body(self, &check::bones_in_order(self)?)
+    }
+
+    pub fn bone(&self, name: &str) -> Option<&Bone> {
+        self.bones.iter().find(|bone| bone.name == name)
     }
 
     pub fn bounds(&self) -> [DVec3; 2] {

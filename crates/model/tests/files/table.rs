@@ -21,6 +21,7 @@ fn every_usual_way_to_save_a_motion_reads_the_same() {
         "My trial, over time\n\n,Time,RING1,ring0_tx,\r\n0,0,0,0,\r\n,,,,\r\n1,0.5,22.5,1.5,\r\n",
         "\"time\";\"ring1\";\"ring0_tx\"\n0;0;0\n0,5;22,5;1,5\n",
         "Time (ms),ring1 (deg),ring0_tx (m),note\r0,0,0,start\r500,22.5,1.5,\"a, b\"\r",
+        "Ring0 Tx,time,ring1,\n0,0,0,0\n1.5,0.5,22.5,1\n",
         "time,ring1,ring0_tx\ns,deg,m\n0,0,0\n0.5,22.5,1.5\n",
         "Time is in seconds\nnRows=7\nendheader\n  time   ring1  ring0_tx\n  0  0  0\n  0.5  22.5  1.5\n",
         "time\t/jointset/ring1/ring1/value\t/jointset/ring0/ring0_tx/value\n0\t0\t0\n0.5\t0.39269908169872414\t1.5\n",
@@ -37,6 +38,7 @@ fn a_table_that_cannot_be_trusted_is_refused_with_the_cause() {
     assert_refused(read("time,ring1,ring2\n0,0,0\n1,1"), &["line 3", "cut short"]);
     assert_refused(read("time,ring1\n0,0\n0,5,1,5"), &["line 3", "decimal commas"]);
     assert_refused(read("time,ring1\n0,0\n1,NaN"), &["line 3", "ring1"]);
+    assert_refused(read("time,ring1\n0,0\n#DIV/0!,1"), &["line 3", "#DIV/0!"]);
     assert_refused(read("time,ring1\n1,0\n0,0"), &["line 3", "goes back"]);
     assert_refused(read("time,ring1,ring1\n0,0,0\n1,1,2"), &["2 columns", "ring1"]);
     assert_refused(

@@ -1,0 +1,138 @@
+//! Training on a thread of its own, watched and steered from another.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use sinew_control::Brain;
+use sinew_model::{Refusal, Result};
+use sinew_physics::InstructionSet;
+
+use crate::{Attempt, Champion, Lesson, Origin, Training};
+
+const HERD: usize = 12;
+/// A save that failed is tried again this often.
+const RETRY: Duration = Duration::from_secs(2);
+
+pub struct Crowned {
+    /// Of training, when it won.
+    pub seconds: f64,
+    pub champion: Champion,
+}
+
+/// Cheap to copy.
+#[derive(Clone, Default)]
+pub struct Progress {
+    pub champions: Vec<Arc<Crowned>>,
+    /// Some of the latest attempts.
+    pub herd: Arc<[Attempt]>,
+    /// Wall time, without pauses.
+    pub seconds: f64,
+    pub simulated_seconds: f64,
+    /// Why it could not start, or why the best brain is not saved.
+    pub trouble: Option<Refusal>,
+}
+
+#[derive(Default)]
+struct Shared {
+    progress: Mutex<Progress>,
+    is_paused: AtomicBool,
+    is_stopped: AtomicBool,
+}
+
+/// Stops when dropped.
+pub struct Background {
+    shared: Arc<Shared>,
+    thread: JoinHandle<()>,
+}
+
+impl Shared {
+    fn update<T>(&self, change: impl FnOnce(&mut Progress) -> T) -> T {
+        change(&mut self.progress.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+impl Background {
+    /// `keep` is given each new champion's brain.
+    pub fn start(
+        lesson: Lesson,
+        origin: Origin,
+        seed: u64,
+        instructions: InstructionSet,
+        keep: impl Fn(&Brain) -> Result<()> + Send + 'static,
+    ) -> Self {
+        let shared = Arc::new(Shared::default());
+        let theirs = shared.clone();
+        let thread = std::thread::spawn(move || match Training::new(lesson, &origin, seed, instructions) {
+            Ok(training) => train(training, &theirs, keep),
+            Err(refusal) => theirs.update(|progress| progress.trouble = Some(refusal)),
+        });
+        Self { shared, thread }
+    }
+
+    pub fn progress(&self) -> Progress {
+        self.shared.update(|progress| progress.clone())
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.shared.is_paused.load(Relaxed)
+    }
+
+    pub fn set_paused(&self, is_paused: bool) {
+        self.shared.is_paused.store(is_paused, Relaxed);
+        self.thread.thread().unpark();
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.shared.is_stopped.load(Relaxed) || self.thread.is_finished()
+    }
+
+    /// Its progress stays.
+    pub fn stop(&self) {
+        self.shared.is_stopped.store(true, Relaxed);
+        self.thread.thread().unpark();
+    }
+}
+
+impl Drop for Background {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
+
+fn train(mut training: Training, shared: &Shared, keep: impl Fn(&Brain) -> Result<()>) {
+    let crown = |training: &Training, seconds| {
+        shared.update(|progress| {
+            progress.champions.push(Arc::new(Crowned { seconds, champion: training.champion().clone() }))
+        })
+    };
+    crown(&training, 0.0);
+    let (mut seconds, mut save_at) = (0.0, None);
+    loop {
+        if save_at.is_some_and(|due| Instant::now() >= due) {
+            let trouble = keep(&training.brain()).err();
+            save_at = trouble.as_ref().map(|_| Instant::now() + RETRY);
+            shared.update(|progress| progress.trouble = trouble);
+        }
+        if shared.is_stopped.load(Relaxed) {
+            return;
+        }
+        if shared.is_paused.load(Relaxed) {
+            std::thread::park_timeout(RETRY);
+            continue;
+        }
+        let began = Instant::now();
+        let has_new_champion = training.round();
+        seconds += began.elapsed().as_secs_f64();
+        if has_new_champion && !shared.is_stopped.load(Relaxed) {
+            crown(&training, seconds);
+            save_at = Some(began);
+        }
+        let herd = training.herd().iter().take(HERD).cloned().collect();
+        shared.update(|progress| {
+            (progress.herd, progress.seconds, progress.simulated_seconds) =
+                (herd, seconds, training.simulated_seconds())
+        });
+    }
+}

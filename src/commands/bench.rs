@@ -1,0 +1,126 @@
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::Result;
+use cpu_time::ProcessTime;
+use rand::RngExt;
+use serde_json::json;
+use sinew_control::{random_stream, start};
+use sinew_model::motion::{Controls, Frame, Motion};
+use sinew_model::{Arena, Body, BodySource};
+use sinew_physics::{LANES, Model, TICK, Worlds, default_steps_per_tick};
+
+use super::{Options, Report, number_in};
+
+const WINDOW_TICKS: usize = 30;
+const MAX_WINDOWS: usize = 512;
+
+#[derive(clap::Args)]
+pub struct Bench {
+    /// A .creature.ron file, an .osim file, or a starter's name
+    body: PathBuf,
+    /// The trial's excitations [default: random ones]
+    #[arg(long, value_name = "U.sto")]
+    controls: Option<PathBuf>,
+    /// The trial's states [default: starts near the rest pose]
+    #[arg(long, value_name = "S.sto")]
+    initial: Option<PathBuf>,
+    /// An .arena.ron file or a built-in name
+    #[arg(long, default_value = "flat")]
+    arena: PathBuf,
+    /// Wall time to measure for
+    #[arg(long, default_value_t = 3.0, value_name = "S", value_parser = number_in(0.001..=3600.0))]
+    seconds: f64,
+}
+
+/// A start, and the excitations for each tick after it.
+struct Window {
+    start: Frame,
+    excitations: Vec<Vec<f32>>,
+}
+
+impl Bench {
+    pub fn run(self, options: &Options) -> Result<Report> {
+        let body = Arc::new(BodySource::open(&self.body)?.1);
+        let windows = self.windows(&body, options.seed)?;
+        let model = Model::new(body.clone(), &Arena::open(&self.arena)?, default_steps_per_tick(&body));
+        let instructions = options.instructions()?;
+
+        let (began, cpu_began) = (Instant::now(), ProcessTime::now());
+        let counts = rayon::broadcast(|thread| {
+            let mut worlds = Worlds::new(model.clone(), instructions, LANES);
+            let mut random = random_stream(options.seed, thread.index() as u64);
+            let (mut finished, mut failed) = (0, 0);
+            while finished + failed == 0 || began.elapsed().as_secs_f64() < self.seconds {
+                // The gain makes two worlds differ even when they draw the same window.
+                let drawn = [(); LANES]
+                    .map(|()| (&windows[random.random_range(0..windows.len())], random.random_range(0.99..1.01)));
+                replay(&mut worlds, &drawn);
+                let failures = (0..LANES).filter(|&world| worlds.readings().has_failed(world)).count();
+                (finished, failed) = (finished + LANES - failures, failed + failures);
+            }
+            [finished, failed]
+        });
+        let (wall_seconds, cpu_seconds) = (began.elapsed().as_secs_f64(), cpu_began.elapsed().as_secs_f64());
+        let [finished, failed] = [0, 1].map(|kind| counts.iter().map(|count| count[kind]).sum::<usize>());
+        let (simulated_seconds, dt, threads) = ((finished * WINDOW_TICKS) as f64 * TICK, model.dt(), counts.len());
+        let text = format!(
+            "{:.0} simulated seconds per CPU second, and {:.0} per second on {threads} threads ({instructions}, steps of {:.2} ms)",
+            simulated_seconds / cpu_seconds,
+            simulated_seconds / wall_seconds,
+            dt * 1e3
+        );
+        let json = json!({
+            "simulated_seconds": simulated_seconds, "cpu_seconds": cpu_seconds, "wall_seconds": wall_seconds, "dt": dt,
+            "simd": instructions.to_string(), "threads": threads, "worlds": threads * LANES, "failed_windows": failed,
+        });
+        Ok(Report { text, json })
+    }
+
+    fn windows(&self, body: &Body, seed: u64) -> Result<Vec<Window>> {
+        let controls = self.controls.as_ref().map(|path| Controls::open(body, path)).transpose()?;
+        let starts: Vec<(f64, Frame)> = match self.initial.as_ref().map(|path| Motion::open(body, path)).transpose()? {
+            Some(motion) => {
+                let last_start = motion.times[motion.times.len() - 1] - (WINDOW_TICKS as f64 - 0.5) * TICK;
+                let rows = motion.times.partition_point(|&time| time <= last_start).max(1);
+                (0..rows)
+                    .step_by(rows.div_ceil(MAX_WINDOWS))
+                    .map(|row| (motion.times[row], motion.frame(row)))
+                    .collect()
+            }
+            None => (0..64)
+                .map(|index| {
+                    (controls.as_ref().map_or(0.0, |controls| controls.times[0]), start(body, seed, index, 1.0))
+                })
+                .collect(),
+        };
+        let mut random = random_stream(seed, u64::MAX);
+        let mut excitations = |time: f64| match &controls {
+            Some(controls) => controls.row_at(time).map_or(vec![0.0; body.muscles.len()], |row| {
+                controls.excitations(row).map(|level| level as f32).collect()
+            }),
+            None => body.muscles.iter().map(|_| random.random()).collect(),
+        };
+        let window = |(time, start)| Window {
+            start,
+            excitations: (0..WINDOW_TICKS).map(|tick| excitations(time + tick as f64 * TICK)).collect(),
+        };
+        Ok(starts.into_iter().map(window).collect())
+    }
+}
+
+fn replay(worlds: &mut Worlds, drawn: &[(&Window, f32); LANES]) {
+    drawn.iter().enumerate().for_each(|(world, (window, _))| worlds.place(world, &window.start));
+    for tick in 0..WINDOW_TICKS {
+        for (world, (window, gain)) in drawn.iter().enumerate() {
+            worlds
+                .inputs
+                .excitations
+                .iter_mut()
+                .zip(&window.excitations[tick])
+                .for_each(|(lanes, level)| lanes[world] = level * gain);
+        }
+        worlds.advance(worlds.model().steps_per_tick);
+    }
+}

@@ -1,0 +1,79 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::json;
+use sinew_control::Brain;
+use sinew_model::file::is_named;
+use sinew_model::{Arena, Body, BodySource, Table, arena};
+use sinew_physics::{TICK, default_steps_per_tick};
+
+use super::Report;
+
+#[derive(clap::Args)]
+pub struct Inspect {
+    /// A file, or a built-in name
+    file: PathBuf,
+}
+
+impl Inspect {
+    pub fn run(self) -> Result<Report> {
+        let path = &self.file;
+        Ok(if is_named(path, ".brain") {
+            let (brain, body) = Brain::open(path)?;
+            of_brain(&brain, &body)
+        } else if is_named(path, ".arena.ron")
+            || arena::BUILT_IN.iter().any(|name| path.as_os_str().eq_ignore_ascii_case(name))
+        {
+            of_arena(&Arena::open(path)?)
+        } else if [".sto", ".mot", ".csv", ".tsv", ".txt"].iter().any(|ending| is_named(path, ending)) {
+            of_table(&path.file_stem().unwrap_or_default().to_string_lossy(), &Table::open(path)?)
+        } else {
+            of_body(&BodySource::open(path)?.1)
+        })
+    }
+}
+
+fn of_body(body: &Body) -> Report {
+    let (name, mass, size, dt) = (&body.name, body.mass(), body.size(), TICK / f64::from(default_steps_per_tick(body)));
+    let (bones, muscles, dofs) = (body.bones.len(), body.muscles.len(), body.dofs());
+    let coordinates: Vec<_> = body.coordinates.iter().map(|coordinate| coordinate.name.as_str()).collect();
+    let text = format!(
+        "{name}: a body of {mass:.2} kg and {size:.2} m\n{bones} bones, {muscles} muscles, {dofs} degrees of freedom, stepped at {:.2} ms\nCoordinates: {}",
+        dt * 1e3,
+        coordinates.join(", ")
+    );
+    let json = json!({
+        "kind": "body", "name": name, "mass": mass, "size": size, "bones": bones, "muscles": muscles, "dofs": dofs,
+        "dt": dt, "coordinates": coordinates,
+    });
+    Report { text, json }
+}
+
+fn of_brain(brain: &Brain, body: &Body) -> Report {
+    let (Brain { task, training, arena, .. }, about_body) = (brain, of_body(body));
+    let text = format!(
+        "A brain for the task {task} on {}, with a score of {:.2}\nTrained by {:?} for {:.0} simulated seconds, with seed {}\n{}",
+        arena.name, training.score, training.method, training.simulated_seconds, training.seed, about_body.text
+    );
+    let json = json!({
+        "kind": "brain", "name": body.name, "task": task.to_string(), "arena": arena.name, "method": training.method,
+        "seed": training.seed, "score": training.score, "simulated_seconds": training.simulated_seconds, "body": about_body.json,
+    });
+    Report { text, json }
+}
+
+fn of_arena(Arena { name, terrain, finish, .. }: &Arena) -> Report {
+    let ending = finish.map_or("no finish line".into(), |x| format!("a finish line at x = {x} m"));
+    let text = format!("{name}: an arena with {} pieces of terrain and {ending}", terrain.len());
+    Report { text, json: json!({"kind": "arena", "name": name, "terrain": terrain.len(), "finish": finish}) }
+}
+
+fn of_table(name: &str, Table { names, times, .. }: &Table) -> Report {
+    let (start, end) = (times[0], times[times.len() - 1]);
+    let text =
+        format!("{name}: a table of {} rows and {} columns, from {start} s to {end} s", times.len(), names.len());
+    Report {
+        text,
+        json: json!({"kind": "motion", "name": name, "rows": times.len(), "columns": names, "start": start, "end": end}),
+    }
+}

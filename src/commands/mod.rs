@@ -1,0 +1,106 @@
+//! The commands, a file each, and the options that they share.
+
+mod analyze;
+mod bench;
+mod evaluate;
+mod generate;
+mod inspect;
+mod simulate;
+mod train;
+
+use std::fs::canonicalize;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use clap::{Args, CommandFactory, Subcommand};
+use sinew_physics::InstructionSet;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Describes a body, brain, arena or motion table
+    Inspect(inspect::Inspect),
+    /// Writes bone positions, muscle lengths and moment arms for each row of a motion
+    Analyze(analyze::Analyze),
+    /// Moves a body under a table of excitations, and writes its motion
+    Simulate(simulate::Simulate),
+    /// Measures how fast a body is simulated
+    Bench(bench::Bench),
+    /// Teaches a body a task, and saves its brain
+    Train(train::Train),
+    /// Runs a brain's task from several starts
+    Evaluate(evaluate::Evaluate),
+    /// Writes the random creature of a seed
+    Generate(generate::Generate),
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Common options")]
+pub struct Options {
+    /// Prints one JSON object instead of text
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Decides everything that is random
+    #[arg(long, global = true, default_value_t = 0, value_name = "N")]
+    pub seed: u64,
+    /// [default: all cores]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// The vector instructions to use. All give the same results
+    #[arg(long, global = true, default_value = "auto", value_parser = ["auto", "scalar", "avx2", "avx512", "neon"])]
+    simd: String,
+    /// Where the game keeps the player's library [default: the system's data folder]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub saves: Option<PathBuf>,
+}
+
+/// What a command has to say, both ways.
+pub struct Report {
+    pub text: String,
+    pub json: serde_json::Value,
+}
+
+impl Command {
+    pub fn run(self, options: &Options) -> Result<Report> {
+        match self {
+            Self::Inspect(command) => command.run(),
+            Self::Analyze(command) => command.run(options),
+            Self::Simulate(command) => command.run(options),
+            Self::Bench(command) => command.run(options),
+            Self::Train(command) => command.run(options),
+            Self::Evaluate(command) => command.run(options),
+            Self::Generate(command) => command.run(options),
+        }
+    }
+}
+
+impl Options {
+    pub fn instructions(&self) -> Result<InstructionSet> {
+        Ok(self.simd.parse()?)
+    }
+}
+
+pub fn wrong_usage(message: String) -> ! {
+    crate::Arguments::command().error(clap::error::ErrorKind::ValueValidation, message).exit()
+}
+
+fn number_in(range: RangeInclusive<f64>) -> impl Clone + Fn(&str) -> Result<f64, String> {
+    move |text| {
+        text.parse().ok().filter(|value| range.contains(value)).ok_or(format!(
+            "give a number from {} to {}",
+            range.start(),
+            range.end()
+        ))
+    }
+}
+
+/// The steps that `--dt` accepts.
+const STEP_RANGE: RangeInclusive<f64> = 1e-6..=0.01;
+
+/// A slip of the tab key must not turn a body or a recording into output.
+fn protect_inputs<'a>(out: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+    let is_input = canonicalize(out)
+        .is_ok_and(|out| inputs.into_iter().any(|input| canonicalize(input).is_ok_and(|input| input == out)));
+    ensure!(!is_input, "{}: is also an input of this command; give --out another name", out.display());
+    Ok(())
+}

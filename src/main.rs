@@ -1,0 +1,63 @@
+//! Sinew's one program: the game, and the commands.
+
+mod commands;
+#[cfg(feature = "gui")]
+mod game;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use commands::{Command, Options};
+
+#[derive(Parser)]
+#[command(version, about)]
+struct Arguments {
+    /// Opens the game on this body or brain. With no file and no command, it opens on a starter creature
+    file: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    options: Options,
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    if let Some(word) = arguments.file.as_ref().filter(|file| arguments.command.is_some() || !is_openable(file)) {
+        commands::wrong_usage(format!("`{}` is not a command, a file or a starter creature", word.display()));
+    }
+    match run(arguments) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn is_openable(file: &std::path::Path) -> bool {
+    file.extension().is_some()
+        || sinew_model::STARTERS.iter().any(|(name, _)| file.as_os_str().eq_ignore_ascii_case(name))
+}
+
+fn run(Arguments { file, command, options }: Arguments) -> anyhow::Result<()> {
+    rayon::ThreadPoolBuilder::new().num_threads(options.threads.map_or(0, usize::from)).build_global()?;
+    let Some(command) = command else { return open_game(file, &options) };
+    let report = command.run(&options)?;
+    let text = if options.json { report.json.to_string() } else { report.text };
+    // A reader that has seen enough, as `head` has, is no failure.
+    match writeln!(std::io::stdout(), "{text}") {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+#[cfg(feature = "gui")]
+use game::open as open_game;
+
+#[cfg(not(feature = "gui"))]
+fn open_game(_: Option<PathBuf>, _: &Options) -> anyhow::Result<()> {
+    anyhow::bail!("this build has no game; `sinew --help` lists its commands")
+}

@@ -1,0 +1,95 @@
+use std::fs;
+
+use serde_json::Value;
+
+use crate::{Folder, column, table};
+
+fn upright(evaluation: &Value) -> usize {
+    evaluation["starts"].as_array().unwrap().iter().filter(|start| start["fell"] == false).count()
+}
+
+#[test]
+fn the_starters_learn_to_run_steadily_and_still_do_at_half_the_step() {
+    let folder = Folder::new();
+    for (name, metres) in [("hound", 15.0), ("beetle", 20.0), ("worm", 8.0), ("raptor", 10.0)] {
+        let trained = folder.json(&format!("train {name} --experience 200000 --out a.brain"));
+        assert_eq!(folder.json("evaluate a.brain")["score"], trained["score"]);
+
+        let usual = folder.json("evaluate a.brain --seed 7");
+        let half = folder.json(&format!("evaluate a.brain --seed 7 --dt {}", usual["dt"].as_f64().unwrap() / 2.0));
+        let [far, half_far] = [&usual, &half].map(|evaluation| evaluation["median_distance"].as_f64().unwrap());
+        assert!(
+            far >= metres && upright(&usual) >= 29 && half_far >= 0.8 * far,
+            "{name}: {far} m, {half_far} m, {} up",
+            upright(&usual)
+        );
+    }
+}
+
+#[test]
+fn a_biped_learns_to_stand() {
+    let folder = Folder::new();
+    folder.json("train raptor --task stand --experience 60000 --out a.brain");
+    let evaluation = folder.json("evaluate a.brain --seed 7");
+    assert!(upright(&evaluation) >= 31 && evaluation["median_distance"].as_f64().unwrap().abs() < 0.1, "{evaluation}");
+}
+
+#[test]
+fn a_seed_and_an_experience_give_the_same_brain_on_any_threads_and_instructions() {
+    let folder = Folder::new();
+    let brain = |options: &str| {
+        folder.json(&format!("train worm --experience 5500 --out a.brain {options}"));
+        fs::read_to_string(folder.path("a.brain")).unwrap()
+    };
+    let first = brain("--seed 4 --threads 1");
+    assert_ne!(first, brain("--seed 5"));
+    for instructions in sinew_physics::InstructionSet::available() {
+        assert_eq!(first, brain(&format!("--seed 4 --threads 3 --simd {instructions}")), "with {instructions}");
+    }
+}
+
+#[test]
+fn resuming_never_lowers_the_score_and_keeps_to_the_same_lesson() {
+    let folder = Folder::new();
+    let mut best = folder.json("train hound --experience 20000 --out a.brain")["score"].as_f64();
+    for experience in [1, 3000, 20000] {
+        let score =
+            folder.json(&format!("train hound --experience {experience} --resume --out a.brain"))["score"].as_f64();
+        assert!(score >= best);
+        best = score;
+    }
+    assert!(folder.json("inspect a.brain")["simulated_seconds"].as_f64() > Some(43000.0));
+    folder.refuses("train beetle --seconds 1 --resume --out a.brain", 1, &["another body"]);
+    assert_eq!(folder.json("train hound --experience 1 --from a.brain --out b.brain")["score"].as_f64(), best);
+}
+
+#[test]
+fn recorded_motions_are_the_ones_that_were_scored() {
+    let folder = Folder::new();
+    folder.json("train hound --experience 20000 --out a.brain");
+    let evaluation = folder.json("evaluate a.brain --starts 3 --arena sprint --motions out");
+    for (index, start) in evaluation["starts"].as_array().unwrap().iter().enumerate() {
+        let motion = table(&folder.path(&format!("out/0{index}.sto")));
+        let x = column(&motion, "com/x");
+        assert!((x[x.len() - 1] - x[0] - start["distance"].as_f64().unwrap()).abs() < 1e-5);
+        assert_eq!(
+            (motion.times.last().copied(), start["success"] == true),
+            (start["seconds"].as_f64(), x[x.len() - 1] >= 30.0)
+        );
+    }
+}
+
+#[test]
+fn a_damaged_brain_is_refused() {
+    let folder = Folder::new();
+    folder.json("train worm --experience 1 --out a.brain");
+    let text = fs::read_to_string(folder.path("a.brain")).unwrap();
+    for (damaged, word) in [
+        (text.replacen("format: 1", "format: 9", 1), "newer"),
+        (text.replace("coordinate: 6", "coordinate: 99"), "reflex 0"),
+        (text[..900].into(), "cut short"),
+    ] {
+        fs::write(folder.path("b.brain"), damaged).unwrap();
+        folder.refuses("evaluate b.brain", 1, &["b.brain", word]);
+    }
+}
