@@ -15,7 +15,7 @@ use commands::{Command, Options};
 #[derive(Parser)]
 #[command(version, about)]
 struct Arguments {
-    /// Opens the game on this body or brain. With no file and no command, it opens on a starter creature
+    /// Opens the game on this body or brain. With no file and no command, it opens at Home
     file: Option<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,
@@ -43,7 +43,12 @@ fn is_openable(file: &std::path::Path) -> bool {
 }
 
 fn run(Arguments { file, command, options }: Arguments) -> anyhow::Result<()> {
-    rayon::ThreadPoolBuilder::new().num_threads(options.threads.map_or(0, usize::from)).build_global()?;
+    // The game keeps a core for itself.
+    let spare = usize::from(command.as_ref().is_none_or(Command::is_game));
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(options.threads.map_or((cores - spare).max(1), usize::from))
+        .build_global()?;
     let Some(command) = command else { return open_game(file, &options) };
     let report = command.run(&options)?;
     let text = if options.json { report.json.to_string() } else { report.text };

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::json;
 use sinew_control::Brain;
 use sinew_model::file::is_named;
-use sinew_model::{Arena, Body, BodySource, Table, arena};
+use sinew_model::{Arena, Body, BodySource, Table};
 use sinew_physics::{TICK, default_steps_per_tick};
 
 use super::Report;
@@ -21,9 +21,7 @@ impl Inspect {
         Ok(if is_named(path, ".brain") {
             let (brain, body) = Brain::open(path)?;
             of_brain(&brain, &body)
-        } else if is_named(path, ".arena.ron")
-            || arena::BUILT_IN.iter().any(|name| path.as_os_str().eq_ignore_ascii_case(name))
-        {
+        } else if Arena::is_named(path) {
             of_arena(&Arena::open(path)?)
         } else if [".sto", ".mot", ".csv", ".tsv", ".txt"].iter().any(|ending| is_named(path, ending)) {
             of_table(&path.file_stem().unwrap_or_default().to_string_lossy(), &Table::open(path)?)

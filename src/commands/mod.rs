@@ -5,6 +5,10 @@ mod bench;
 mod evaluate;
 mod generate;
 mod inspect;
+#[cfg(feature = "gui")]
+mod pace;
+#[cfg(feature = "gui")]
+mod render;
 mod simulate;
 mod train;
 
@@ -32,6 +36,12 @@ pub enum Command {
     Evaluate(evaluate::Evaluate),
     /// Writes the random creature of a seed
     Generate(generate::Generate),
+    /// Draws a body, brain or arena as the game does, to a PNG or a GIF
+    #[cfg(feature = "gui")]
+    Render(render::Render),
+    /// Measures the game's own work for a frame while a creature trains, rendering aside
+    #[cfg(feature = "gui")]
+    Pace(pace::Pace),
 }
 
 #[derive(Args)]
@@ -61,6 +71,14 @@ pub struct Report {
 }
 
 impl Command {
+    pub fn is_game(&self) -> bool {
+        match self {
+            #[cfg(feature = "gui")]
+            Self::Pace(_) => true,
+            _ => false,
+        }
+    }
+
     pub fn run(self, options: &Options) -> Result<Report> {
         match self {
             Self::Inspect(command) => command.run(),
@@ -70,6 +88,10 @@ impl Command {
             Self::Train(command) => command.run(options),
             Self::Evaluate(command) => command.run(options),
             Self::Generate(command) => command.run(options),
+            #[cfg(feature = "gui")]
+            Self::Render(command) => command.run(options),
+            #[cfg(feature = "gui")]
+            Self::Pace(command) => command.run(options),
         }
     }
 }

@@ -20,7 +20,7 @@ pub struct Train {
     /// A .creature.ron file, an .osim file, or a starter's name
     body: PathBuf,
     /// [default: run]
-    #[arg(long, value_parser = PossibleValuesParser::new(["run", "stand"]).map(|name| if name == "run" { Task::Run } else { Task::Stand }))]
+    #[arg(long, value_parser = PossibleValuesParser::new(Task::ALL.map(Task::name)).try_map(|name| Task::ALL.into_iter().find(|task| task.name() == name).ok_or("no such task")))]
     task: Option<Task>,
     #[arg(long, default_value = "cma", value_parser = ["cma"])]
     method: String,
@@ -36,6 +36,9 @@ pub struct Train {
     /// Starts from this brain, wherever its body matches [default: nothing]
     #[arg(long, value_name = "BRAIN|nothing", conflicts_with = "resume")]
     from: Option<PathBuf>,
+    /// Also searches for better places and strengths for a creature's muscles. The brain holds the new body
+    #[arg(long)]
+    tune_muscles: bool,
     /// Carries on with the brain in --out, whose score then never drops
     #[arg(long)]
     resume: bool,
@@ -51,8 +54,7 @@ impl Train {
         let parent_path =
             self.from.as_deref().filter(|&path| path != Path::new("nothing")).or(self.resume.then_some(&self.out));
         let parent = parent_path.map(Brain::open).transpose()?;
-        let lesson =
-            self.lesson(source, Arc::new(body), parent.as_ref().filter(|_| self.resume).map(|(brain, _)| brain))?;
+        let lesson = self.lesson(source, Arc::new(body), parent.as_ref().filter(|_| self.resume))?;
         let origin = match parent {
             None => Origin::Nothing,
             Some((brain, _)) if self.resume => Origin::Resumed(brain),
@@ -83,19 +85,29 @@ impl Train {
     }
 
     /// A resumed brain keeps its own task and arena.
-    fn lesson(&self, source: BodySource, body: Arc<Body>, resumed: Option<&Brain>) -> Result<Lesson> {
-        let task = self.task.or(resumed.map(|brain| brain.task)).unwrap_or(Task::Run);
+    fn lesson(
+        &self,
+        mut source: BodySource,
+        mut body: Arc<Body>,
+        resumed: Option<&(Brain, Arc<Body>)>,
+    ) -> Result<Lesson> {
+        let task = self.task.or(resumed.map(|(brain, _)| brain.task)).unwrap_or(Task::Run);
         let arena = self
             .arena
             .as_deref()
             .map(Arena::open)
             .transpose()?
-            .or(resumed.map(|brain| brain.arena.clone()))
+            .or(resumed.map(|(brain, _)| brain.arena.clone()))
             .unwrap_or_else(Arena::flat);
-        if let Some(brain) = resumed {
-            for (part, is_same) in
-                [("body", brain.body == source), ("task", brain.task == task), ("arena", brain.arena == arena)]
-            {
+        if let Some((brain, tuned)) = resumed {
+            if self.tune_muscles && brain.body.has_bones_of(&source) {
+                (source, body) = (brain.body.clone(), tuned.clone());
+            }
+            for (part, is_same) in [
+                ("body", brain.body.moves_like(&source)),
+                ("task", brain.task == task),
+                ("arena", brain.arena == arena),
+            ] {
                 ensure!(
                     is_same,
                     "{}: was trained with another {part}, so it cannot be resumed; use --from and a new --out",
@@ -103,7 +115,7 @@ impl Train {
                 );
             }
         }
-        Ok(Lesson { source, body, task, arena })
+        Ok(Lesson { source, body, task, arena, tunes_muscles: self.tune_muscles })
     }
 
     fn learn(&self, training: &mut Training, began: Instant) -> Result<()> {

@@ -39,7 +39,7 @@ pub struct Figure {
     pub limbs: Vec<(usize, [Vec3; 2], f32)>,
     pub colours: Vec<Rgb>,
     /// The bone, centre and radius of the sphere that has the eyes.
-    head: Option<(usize, Vec3, f32)>,
+    pub head: Option<(usize, Vec3, f32)>,
 }
 
 impl Stance {

@@ -1,64 +1,116 @@
-//! The game: a window that shows a creature learning.
+//! The game. The screens are plain functions from egui's input to a [`Scene`], and Bevy shows that scene.
 
+mod coach;
+mod dialogs;
 mod figure;
+mod frame_times;
 mod gym;
+mod home;
+mod input;
+mod library;
+mod notices;
+pub mod render;
 mod runners;
 mod scene;
+mod settings;
+mod shell;
 mod stage;
 mod theme;
 mod view;
+mod workshop;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
-use std::sync::Arc;
 
+use anyhow::{Context, anyhow};
 use bevy::prelude::*;
-use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass, egui};
-use sinew_control::{Brain, Task};
-use sinew_learn::{Background, Lesson, Origin};
-use sinew_model::{Arena, BodySource, file};
+use bevy_egui::{EguiContext, EguiContextSettings, EguiFullOutput, EguiInput, EguiPlugin};
 
 use crate::commands::Options;
+pub use frame_times::frame_times;
 use scene::Scene;
-
-#[derive(Resource)]
-struct Game(gym::Gym);
+use shell::Shell;
 
 pub fn open(file: Option<PathBuf>, options: &Options) -> anyhow::Result<()> {
-    let path = file.unwrap_or("hound".into());
-    let (lesson, origin) = if file::is_named(&path, ".brain") {
-        let (brain, body) = Brain::open(&path)?;
-        (
-            Lesson { source: brain.body.clone(), body, task: brain.task, arena: brain.arena.clone() },
-            Origin::Resumed(brain),
-        )
-    } else {
-        let (source, body) = BodySource::open(&path)?;
-        (Lesson { source, body: Arc::new(body), task: Task::Run, arena: Arena::flat() }, Origin::Nothing)
-    };
-    let figure = figure::Figure::new(&lesson.source, lesson.body.clone());
-    let training = Background::start(lesson, origin, options.seed, options.instructions()?, |_| Ok(()));
+    let data_folder = || Some(directories::ProjectDirs::from("", "", "Sinew")?.data_dir().to_owned());
+    let folder = options
+        .saves
+        .clone()
+        .or_else(data_folder)
+        .context("there is no data folder to keep creatures in; name one with --saves")?;
+    let instructions = options.instructions()?;
+
     let window = Window { title: "Sinew".into(), resolution: (1280, 720).into(), ..default() };
-    App::new()
-        .add_plugins((
-            DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }),
-            EguiPlugin::default(),
-            stage::plugin,
-        ))
-        .insert_resource(Game(gym::Gym::new(training, figure)))
-        .add_systems(EguiPrimaryContextPass, frame)
-        .run();
+    let plugins = DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }).set(quiet_log());
+    let mut app = start(plugins, "a display and a graphics driver")?;
+    let mut shell = Shell::new(folder, instructions, options.seed);
+    file.iter().for_each(|file| shell.open(file));
+    app.add_plugins((EguiPlugin::default(), stage::plugin))
+        .insert_resource(shell)
+        .add_systems(Update, (open_dropped_files, frame).chain().before(stage::Staging))
+        .add_systems(Last, save.run_if(on_message::<AppExit>));
+    anyhow::ensure!(app.run().is_success(), "the window closed on an error");
     Ok(())
 }
 
-fn frame(mut contexts: EguiContexts, mut game: ResMut<Game>, mut scene: ResMut<Scene>, time: Res<Time>) -> Result {
-    let context = contexts.ctx_mut()?;
-    theme::apply(context);
-    let mut ui = egui::Ui::new(
-        context.clone(),
-        "window".into(),
-        egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(context.viewport_rect()),
-    );
-    scene.parts.clear();
-    game.0.show(&mut ui, &mut scene, time.delta_secs_f64());
-    Ok(())
+fn quiet_log() -> bevy::log::LogPlugin {
+    bevy::log::LogPlugin { level: bevy::log::Level::ERROR, ..default() }
+}
+
+/// Bevy panics if it finds no display or no GPU. That is no bug, so it becomes a message.
+fn start(plugins: impl PluginGroup, needs: &str) -> anyhow::Result<App> {
+    let usual_hook = std::panic::take_hook();
+    std::panic::set_hook(Box::new(|_| {}));
+    let mut app = App::new();
+    let started = catch_unwind(AssertUnwindSafe(|| {
+        app.add_plugins(plugins);
+    }));
+    std::panic::set_hook(usual_hook);
+    started.map(|()| app).map_err(|panic| {
+        let cause = panic
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(panic.downcast_ref::<&str>().copied())
+            .unwrap_or_default();
+        let lack = if cause.contains("event loop") {
+            "there is no display"
+        } else {
+            "there is no usable GPU or Vulkan driver"
+        };
+        anyhow!(
+            "this needs {needs}, and {lack}.\nTraining and simulation need neither: `sinew --help` lists the commands."
+        )
+    })
+}
+
+/// egui is run here, and not late in the frame where its plugin would run it, so that what it draws over
+/// the scene is of the same moment as the scene.
+fn frame(
+    egui: Single<(&mut EguiContext, &mut EguiContextSettings, &mut EguiInput, &mut EguiFullOutput)>,
+    (mut shell, mut scene, time): (ResMut<Shell>, ResMut<Scene>, Res<Time>),
+    mut window: Single<&mut Window>,
+    mut backlog: Local<input::Backlog>,
+) {
+    let (mut context, mut settings, mut input, mut output) = egui.into_inner();
+    if !std::mem::replace(&mut settings.run_manually, true) {
+        theme::apply(context.get_mut());
+    }
+    backlog.pace(&mut input.events);
+    output.0 = Some(context.get_mut().run_ui(input.take(), |ui| shell.frame(ui, &mut scene, time.delta_secs_f64())));
+    let title = shell.title();
+    if window.title != title {
+        window.title = title;
+    }
+}
+
+fn open_dropped_files(mut drops: MessageReader<FileDragAndDrop>, mut shell: ResMut<Shell>) {
+    for drop in drops.read() {
+        if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
+            shell.open(path_buf);
+        }
+    }
+}
+
+fn save(mut shell: ResMut<Shell>) {
+    shell.save();
 }

@@ -51,6 +51,10 @@ impl Runners {
         }
     }
 
+    pub fn clock(&self) -> f64 {
+        self.clock
+    }
+
     pub fn is_over(&self) -> bool {
         self.ended.is_some_and(|ended| self.clock > ended + AFTERGLOW)
     }

@@ -10,11 +10,16 @@ pub const SLATE: Color32 = Color32::from_rgb(52, 61, 88);
 
 pub fn apply(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
+    // On a slow machine, a press and its release may be seen a second apart.
+    context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
+    // A frame also moves the creatures, so it must not be run twice.
+    context.options_mut(|options| options.max_passes = std::num::NonZero::<usize>::MIN);
     context.all_styles_mut(|style| {
         let sizes =
             [(TextStyle::Heading, 21.0), (TextStyle::Body, 14.5), (TextStyle::Button, 14.5), (TextStyle::Small, 12.0)];
         style.text_styles.extend(sizes.map(|(kind, size)| (kind, FontId::proportional(size))));
         (style.spacing.item_spacing, style.spacing.button_padding) = (egui::vec2(7.0, 7.0), egui::vec2(10.0, 5.0));
+        style.spacing.interact_size.y = 26.0;
         style.interaction.selectable_labels = false;
 
         let visuals = &mut style.visuals;
@@ -32,6 +37,7 @@ pub fn apply(context: &egui::Context) {
             (widget.bg_fill, widget.weak_bg_fill, widget.fg_stroke.color, widget.corner_radius) =
                 (fill, fill, PAPER, CornerRadius::same(7));
         }
+        widgets.inactive.bg_stroke = Stroke::new(1.0, lit);
         widgets.noninteractive.bg_stroke.color = SLATE;
     });
 }
@@ -51,4 +57,36 @@ pub fn tag(painter: &egui::Painter, at: egui::Pos2, text: impl Into<String>, col
     let rect = egui::Align2::CENTER_CENTER.anchor_size(at, galley.size());
     painter.rect_filled(rect.expand2(egui::vec2(9.0, 4.0)), 10.0, INK.gamma_multiply(0.85));
     painter.galley(rect.min, galley, colour);
+}
+
+/// The one thing on a panel that most players want.
+pub fn main_button(ui: &mut egui::Ui, text: &str) -> egui::Response {
+    ui.add_sized(
+        [ui.available_width(), 38.0],
+        egui::Button::new(RichText::new(text).size(16.0).color(INK)).fill(ACCENT),
+    )
+}
+
+/// At the foot of the scene, until the player turns hints off.
+pub fn hint(ui: &egui::Ui, scene: egui::Rect, text: &str, is_shown: &mut bool) {
+    if !*is_shown {
+        return;
+    }
+    let area = egui::Area::new(egui::Id::new(("hint", text)))
+        .pivot(egui::Align2::CENTER_BOTTOM)
+        .fixed_pos(scene.center_bottom() - egui::vec2(0.0, 12.0));
+    area.show(ui.ctx(), |ui| {
+        egui::Frame::new().fill(INK.gamma_multiply(0.88)).corner_radius(12).inner_margin(egui::vec2(12.0, 5.0)).show(
+            ui,
+            |ui| {
+                ui.horizontal(|ui| {
+                    ui.add(egui::Label::new(text).extend());
+                    *is_shown = !ui
+                        .add(egui::Button::new("×").frame(false))
+                        .on_hover_text("No more hints. Settings brings them back")
+                        .clicked();
+                });
+            },
+        );
+    });
 }

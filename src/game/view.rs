@@ -17,11 +17,17 @@ pub struct View {
     pub centre: Pos2,
 }
 
+#[derive(Debug, Clone, Copy)]
+pub struct Ray {
+    pub origin: Vec3,
+    pub direction: Vec3,
+}
+
 impl View {
     /// From the side and a little ahead, with room around something of this size.
     pub fn of(focus: Vec3, size: f32) -> Self {
         let window = Rect::from_min_size(Pos2::ZERO, egui::vec2(1280.0, 720.0));
-        Self { focus, yaw: 0.45, pitch: 0.22, distance: 3.8 * size, window, centre: window.center() }
+        Self { focus, yaw: 0.45, pitch: 0.17, distance: 3.8 * size, window, centre: window.center() }
     }
 
     pub fn rotation(&self) -> Quat {
@@ -43,14 +49,25 @@ impl View {
         self.focus - self.heading(self.centre) * self.distance
     }
 
-    /// Fits the view to the free part of the window, and lets the wheel and the right or middle button move it.
-    pub fn steer(&mut self, ui: &egui::Ui, area: &egui::Response, size: f32) {
+    pub fn ray(&self, at: Pos2) -> Ray {
+        Ray { origin: self.eye(), direction: self.heading(at).normalize() }
+    }
+
+    /// `None` behind the camera.
+    pub fn project(&self, point: Vec3) -> Option<Pos2> {
+        let local = self.rotation().inverse() * (point - self.eye());
+        (local.z < -1e-3).then(|| self.window.center() + egui::vec2(local.x, -local.y) * (self.zoom() / -local.z))
+    }
+
+    /// Fits the view to the free part of the window, and lets the wheel and drags move it.
+    pub fn steer(&mut self, ui: &egui::Ui, area: &egui::Response, size: f32, is_primary_free: bool) {
         (self.window, self.centre) = (ui.ctx().viewport_rect(), area.rect.center());
         let drag = area.drag_delta();
         if area.dragged_by(egui::PointerButton::Middle) {
             self.focus += self.rotation() * Vec2::new(-drag.x, drag.y).extend(0.0) * (self.distance / self.zoom());
-        } else if area.dragged_by(egui::PointerButton::Secondary) {
-            self.orbit(drag);
+        } else if area.dragged_by(egui::PointerButton::Secondary) || (is_primary_free && !area.drag_started()) {
+            self.yaw -= 0.008 * drag.x;
+            self.pitch = (self.pitch + 0.008 * drag.y).clamp(0.02, std::f32::consts::FRAC_PI_2);
         }
         if area.hovered() {
             let scroll = ui.input(|input| input.smooth_scroll_delta.y);
@@ -58,8 +75,20 @@ impl View {
         }
     }
 
-    pub fn orbit(&mut self, drag: egui::Vec2) {
-        self.yaw -= 0.008 * drag.x;
-        self.pitch = (self.pitch + 0.008 * drag.y).clamp(0.02, std::f32::consts::FRAC_PI_2);
+    /// Smooths out the bob of each stride, but never lets the subject get far, and cuts when it jumps.
+    pub fn follow(&mut self, target: Vec3, seconds: f64) {
+        let lag = (self.focus - target) * (-8.0 * seconds as f32).exp();
+        self.focus = if lag.length() > 0.3 * self.distance {
+            target
+        } else {
+            target + lag.clamp_length_max(0.05 * self.distance)
+        };
+    }
+}
+
+impl Ray {
+    pub fn meets_plane(&self, point: Vec3, normal: Vec3) -> Option<Vec3> {
+        let distance = (point - self.origin).dot(normal) / self.direction.dot(normal);
+        (distance > 0.0 && distance.is_finite()).then(|| self.origin + self.direction * distance)
     }
 }

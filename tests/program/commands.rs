@@ -17,7 +17,7 @@ fn a_simulation_carries_on_from_its_own_output() {
     folder.json("simulate worm --controls whole.sto --initial whole.sto --from 0.2 --to 0.5 --out rest.sto");
     let (whole, rest) = (table(&folder.path("whole.sto")), table(&folder.path("rest.sto")));
     assert_eq!((whole.times.len(), &rest.times[..]), (51, &whole.times[20..]));
-    assert_eq!(column(&whole, "ring1_flexor/excitation")[24..26], [0.8, 0.01]);
+    assert_eq!(column(&whole, "ring1_flexor/excitation")[24..26], [0.8, 0.0]);
 
     let [a, b] = [&whole, &rest].map(|table| *column(table, "/jointset/ring3/ring3/value").last().unwrap());
     assert!(a.abs() > 0.3 && (a - b).abs() < 0.01, "{a} and {b}");

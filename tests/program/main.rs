@@ -1,6 +1,8 @@
 //! The whole program, run as users run it.
 
 mod commands;
+#[cfg(feature = "gui")]
+mod game;
 mod shared;
 mod training;
 

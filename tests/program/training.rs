@@ -1,6 +1,8 @@
 use std::fs;
 
 use serde_json::Value;
+use sinew_control::Brain;
+use sinew_model::{BodySource, STARTERS};
 
 use crate::{Folder, column, table};
 
@@ -32,6 +34,48 @@ fn a_biped_learns_to_stand() {
     folder.json("train raptor --task stand --experience 60000 --out a.brain");
     let evaluation = folder.json("evaluate a.brain --seed 7");
     assert!(upright(&evaluation) >= 31 && evaluation["median_distance"].as_f64().unwrap().abs() < 0.1, "{evaluation}");
+}
+
+#[test]
+fn a_hound_learns_to_jump_and_to_turn_both_ways() {
+    let folder = Folder::new();
+    assert!(folder.json("train hound --task jump --experience 40000 --out a.brain")["score"].as_f64() > Some(0.1));
+
+    folder.json("train hound --task steer --experience 100000 --out a.brain");
+    folder.json("evaluate a.brain --starts 1 --motions out");
+    // It is sent right from 2.1 s to 4.2 s, and left from 6.3 s to 8.4 s.
+    let z = column(&table(&folder.path("out/00.sto")), "com/z");
+    assert!(z[500] - z[210] > 1.0 && z[920] - z[630] < -1.0, "{:?}", [z[210], z[500], z[630], z[920]]);
+}
+
+#[test]
+fn tuned_muscles_move_in_mirror_pairs_and_travel_with_the_brain() {
+    let folder = Folder::new();
+    let trained = folder.json("train hound --tune-muscles --experience 70000 --out a.brain");
+    assert_eq!(folder.json("evaluate a.brain")["score"], trained["score"]);
+    let (tuned, drawn) =
+        (Brain::open(&folder.path("a.brain")).unwrap().0.body, BodySource::open("hound".as_ref()).unwrap().0);
+    assert!(tuned.has_bones_of(&drawn) && !tuned.moves_like(&drawn));
+    assert!(
+        matches!(&tuned, BodySource::Creature(hound) if hound.muscles.iter().all(|muscle| hound.twin_muscle(muscle).is_some()))
+    );
+    assert!(
+        folder.json("train hound --tune-muscles --experience 1 --resume --out a.brain")["score"].as_f64()
+            >= trained["score"].as_f64()
+    );
+}
+
+#[test]
+fn every_starters_brain_fits_its_body_and_scores_what_it_says() {
+    let folder = Folder::new();
+    for (name, _) in STARTERS {
+        let (brain, evaluation) = (Brain::open(name.as_ref()).unwrap().0, folder.json(&format!("evaluate {name}")));
+        assert_eq!(brain.body, BodySource::open(name.as_ref()).unwrap().0);
+        assert!(
+            evaluation["score"] == brain.training.score && brain.training.score > 8.0 && upright(&evaluation) == 32,
+            "{name}"
+        );
+    }
 }
 
 #[test]

@@ -38,10 +38,26 @@ pub struct Record {
     pub score: f64,
 }
 
+/// The text of the brain with which a starter creature runs.
+pub fn starter_brain(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "hound" => include_str!("../../../saves/hound.brain"),
+        "beetle" => include_str!("../../../saves/beetle.brain"),
+        "worm" => include_str!("../../../saves/worm.brain"),
+        "raptor" => include_str!("../../../saves/raptor.brain"),
+        "giraffe" => include_str!("../../../saves/giraffe.brain"),
+        "chick" => include_str!("../../../saves/chick.brain"),
+        "crab" => include_str!("../../../saves/crab.brain"),
+        "seal" => include_str!("../../../saves/seal.brain"),
+        _ => return None,
+    })
+}
+
 impl Brain {
-    /// Reads and checks a brain, and builds its body.
+    /// Reads and checks a brain, or a starter's by its name, and builds its body.
     pub fn open(path: &Path) -> Result<(Self, Arc<Body>)> {
-        file::read(path, LIMIT_MB, Self::parse)
+        starter_brain(&path.to_string_lossy().to_lowercase())
+            .map_or_else(|| file::read(path, LIMIT_MB, Self::parse), Self::parse)
     }
 
     pub fn parse(text: &str) -> Result<(Self, Arc<Body>)> {

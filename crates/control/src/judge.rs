@@ -5,6 +5,7 @@ use serde::Serialize;
 use sinew_model::body::Kind;
 use sinew_physics::{Model, Readings, TICK};
 
+use crate::task::Tally;
 use crate::{Setting, Style};
 
 /// The cosine of 70 degrees.
@@ -53,25 +54,24 @@ impl FallRule {
 pub struct Judge {
     world: usize,
     origin: DVec3,
-    travel: DVec3,
+    tally: Tally,
     lying_ticks: u32,
     pub ticks: u32,
     pub has_fallen: bool,
-    pub has_finished: bool,
 }
 
 impl Judge {
     pub fn new(readings: &Readings, world: usize) -> Self {
         let origin = readings.centre_of_mass.lane(world).as_dvec3();
-        Self { world, origin, travel: DVec3::ZERO, lying_ticks: 0, ticks: 0, has_fallen: false, has_finished: false }
+        Self { world, origin, tally: Tally::default(), lying_ticks: 0, ticks: 0, has_fallen: false }
     }
 
     pub fn is_over(&self) -> bool {
-        self.has_fallen || self.has_finished
+        self.has_fallen || self.tally.has_finished
     }
 
-    /// After each tick. `upright` is the cosine of the root's lean.
-    pub fn watch(&mut self, setting: &Setting, readings: &Readings, upright: f32) {
+    /// After each tick. `upright` is the cosine of the root's lean, and `course` the way to go.
+    pub fn watch(&mut self, setting: &Setting, readings: &Readings, upright: f32, course: Vec3) {
         self.ticks += 1;
         if readings.has_failed(self.world) {
             self.has_fallen = true;
@@ -90,19 +90,23 @@ impl Judge {
             || rule.pelvis.is_some_and(|pelvis| height(pelvis) < LEAST_PELVIS_HEIGHT);
 
         let centre = readings.centre_of_mass.lane(self.world).as_dvec3();
-        self.travel = centre - self.origin;
-        self.has_finished =
+        let (travel, tally) = (centre - self.origin, &mut self.tally);
+        tally.headway += (travel - std::mem::replace(&mut tally.travel, travel)).dot(course.as_dvec3());
+        if travel.y > tally.leap && readings.links.iter().all(|link| link.ground_force.y[self.world] == 0.0) {
+            tally.leap = travel.y;
+        }
+        tally.has_finished =
             !self.has_fallen && setting.task.finish(&setting.arena).is_some_and(|finish| centre.x >= finish);
     }
 
     pub fn outcome(&self, setting: &Setting, allowed_ticks: u32, style: Style) -> Outcome {
         let share = f64::from(self.ticks) / f64::from(allowed_ticks);
         Outcome {
-            distance: self.travel.x,
+            distance: self.tally.travel.x,
             seconds: f64::from(self.ticks) / TICK.recip(),
             fell: self.has_fallen,
-            success: !self.has_fallen && (self.has_finished || setting.task.finish(&setting.arena).is_none()),
-            score: setting.task.score(self.travel, share, self.has_finished, setting.scale.size),
+            success: !self.has_fallen && (self.tally.has_finished || setting.task.finish(&setting.arena).is_none()),
+            score: setting.task.score(&self.tally, share, setting.scale.size),
             style,
         }
     }

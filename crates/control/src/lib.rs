@@ -11,7 +11,7 @@ mod style;
 mod task;
 mod trials;
 
-pub use brain::Brain;
+pub use brain::{Brain, starter_brain};
 pub use judge::Outcome;
 pub use rhythm::Rhythm;
 pub use scale::Scale;

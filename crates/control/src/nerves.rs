@@ -1,9 +1,9 @@
 //! Runs a different [`Rhythm`] in each world, from readings to excitations.
 
-use sinew_physics::{Inputs, LANES, Lanes, Readings, TICK};
+use sinew_physics::{Inputs, LANES, Lanes, Lanes3, Readings, TICK};
 
 use crate::rhythm::{FEATURES, Feature, Sense};
-use crate::{Rhythm, Setting};
+use crate::{Rhythm, Setting, Task};
 
 /// A point on the unit circle. Turning one needs no trigonometry, so it has the same bits everywhere.
 #[derive(Clone, Copy, Default)]
@@ -97,8 +97,8 @@ impl Nerves {
         }));
     }
 
-    pub fn act(&mut self, setting: &Setting, readings: &Readings, inputs: &mut Inputs) {
-        let (time, senses) = (setting.scale.time as f32, senses(setting, readings));
+    pub fn act(&mut self, setting: &Setting, readings: &Readings, course: &Lanes3, inputs: &mut Inputs) {
+        let (time, senses) = (setting.scale.time as f32, senses(setting, readings, course));
         let elapsed = (f64::from(self.period) * TICK) as f32 / time;
         let per_fair_share = 2.0 * self.limbs.len() as f32 / setting.scale.weight as f32;
         let mut hurry = Lanes::splat(1.0);
@@ -143,14 +143,20 @@ impl Nerves {
 }
 
 /// In the order of [`Sense`].
-fn senses(setting: &Setting, readings: &Readings) -> [Lanes; 8] {
+fn senses(setting: &Setting, readings: &Readings, course: &Lanes3) -> [Lanes; 8] {
     let root = &readings.links[setting.model.link_of(0)];
     let [forward, up, right] = setting.root_axes.map(|axis| root.direction(axis));
     let (time, per_speed) = (setting.scale.time as f32, setting.scale.speed.recip() as f32);
-    let along =
-        |axis: &sinew_physics::Lanes3| (readings.velocity.x * axis.x + readings.velocity.z * axis.z) * per_speed;
-    // Aiming a little towards the middle of the lane keeps a long run from drifting off the course.
-    let heading = forward.z + (readings.centre_of_mass.z * (0.05 / setting.scale.size) as f32).clamp(-0.3, 0.3);
+    let along = |axis: &Lanes3| (readings.velocity.x * axis.x + readings.velocity.z * axis.z) * per_speed;
+    let astray = forward.z * course.x - forward.x * course.z;
+    let heading = match setting.task {
+        // Any wide miss, even one of half a turn, asks for the same firm turn.
+        Task::Steer => astray
+            .zip(forward.dot(course), |sin, cos| if cos > 0.0 { sin } else { 1_f32.copysign(sin + 0.0) })
+            .clamp(-0.6, 0.6),
+        // Aiming a little towards the middle of the lane keeps a long run from drifting off the course.
+        _ => astray + (readings.centre_of_mass.z * (0.05 / setting.scale.size) as f32).clamp(-0.3, 0.3),
+    };
     [
         forward.y,
         root.spin.dot(&right) * time,

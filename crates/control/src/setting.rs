@@ -69,6 +69,11 @@ impl Setting {
         })
     }
 
+    /// The same task in the same arena.
+    pub fn with_body(&self, body: Arc<Body>, steps_per_tick: u32) -> Arc<Self> {
+        Self::new(body, self.task, self.arena.clone(), steps_per_tick, self.instructions)
+    }
+
     pub fn body(&self) -> &Arc<Body> {
         &self.model.body
     }

@@ -42,7 +42,7 @@ pub fn start(body: &Body, seed: u64, index: u64, roughness: f64) -> Frame {
             }
             (None, true) if is_upright => frame.coordinates[index] += stray() * HEADING_DEGREES.to_radians(),
             (None, false) => {
-                frame.speeds[index] = velocity.dot(axis);
+                frame.speeds[index] += velocity.dot(axis);
                 lift = lift.or(is_upright.then_some((index, axis.y)));
             }
             _ => {}

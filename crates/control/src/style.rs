@@ -1,6 +1,6 @@
 //! What makes a gait look alive or not, apart from how far it gets.
 
-use sinew_physics::{Inputs, Lanes, Readings, TICK};
+use sinew_physics::{Inputs, Lanes, Lanes3, Readings, TICK};
 
 use crate::Setting;
 
@@ -15,7 +15,7 @@ pub struct Style {
     pub skating: f32,
     /// 1 - cos of the root's lean.
     pub lean: f32,
-    /// How far the root's forward axis points sideways, squared.
+    /// How far the root's forward axis points off its course, squared.
     pub askew: f32,
     /// The root's spin, squared.
     pub wobble: f32,
@@ -35,7 +35,7 @@ pub struct StyleMeter {
 
 impl StyleMeter {
     /// Each time that the controller has acted, which is once in `period` ticks.
-    pub fn sample(&mut self, setting: &Setting, readings: &Readings, inputs: &Inputs, period: u32) {
+    pub fn sample(&mut self, setting: &Setting, readings: &Readings, course: &Lanes3, inputs: &Inputs, period: u32) {
         let (root_link, scale) = (setting.model.link_of(0), setting.scale);
         let (root, per_muscle) = (&readings.links[root_link], 1.0 / readings.muscles.len().max(1) as f32);
         let (mut effort, mut buzz) = (Lanes::ZERO, Lanes::ZERO);
@@ -49,7 +49,8 @@ impl StyleMeter {
             buzz += change * change;
         }
         let rubbing = readings.links[root_link + 1..].iter().fold(Lanes::ZERO, |sum, link| sum + link.rubbing);
-        let sideways = root.direction(setting.root_axes[0]).z;
+        let forward = root.direction(setting.root_axes[0]);
+        let sideways = forward.z * course.x - forward.x * course.z;
         let scraping =
             setting.raised_links.iter().fold(Lanes::ZERO, |sum, &link| sum + readings.links[link].ground_force.y);
         let lean = -root.direction(setting.root_axes[1]).y + 1.0;

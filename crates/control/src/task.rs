@@ -6,41 +6,84 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use sinew_model::Arena;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+/// The bearings that a steering body is given in turn, in radians to the right of x.
+const BEARINGS: [f32; 4] = [0.0, 1.0, 0.0, -1.0];
+/// How long each holds, in the body's units of time.
+const BEARING_INTERVAL: f64 = 7.0;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Task {
     /// Get as far along x as possible, or to the finish as soon as possible.
     Run,
     /// Stay up, and stay put.
     Stand,
+    /// Get the centre of mass as high as possible, clear of the ground.
+    Jump,
+    /// Run along a bearing that keeps changing.
+    Steer,
+}
+
+/// What the centre of mass has done in a trial.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Tally {
+    pub travel: DVec3,
+    /// Along whatever the bearing was at each moment.
+    pub headway: f64,
+    /// The most that it rose with nothing touching the ground.
+    pub leap: f64,
+    pub has_finished: bool,
 }
 
 impl Task {
+    pub const ALL: [Self; 4] = [Self::Run, Self::Stand, Self::Jump, Self::Steer];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Run => "run",
+            Self::Stand => "stand",
+            Self::Jump => "jump",
+            Self::Steer => "steer",
+        }
+    }
+
     pub fn finish(self, arena: &Arena) -> Option<f64> {
         arena.finish.filter(|_| self == Self::Run)
     }
 
     pub fn seconds(self, arena: &Arena) -> f64 {
-        if self.finish(arena).is_some() { 90.0 } else { 10.0 }
+        match self {
+            Self::Jump => 4.0,
+            _ if self.finish(arena).is_some() => 90.0,
+            _ => 10.0,
+        }
     }
 
-    /// For a trial that moved the centre of mass by `travel`, and lasted `share` of the time allowed.
+    /// `time` is in the body's units. A trial may begin after `skipped` of the usual bearings.
+    pub fn bearing(self, time: f64, skipped: usize) -> f32 {
+        if self == Self::Steer {
+            BEARINGS[((time / BEARING_INTERVAL) as usize + skipped) % BEARINGS.len()]
+        } else {
+            0.0
+        }
+    }
+
+    /// For a trial that lasted `share` of the time allowed.
     ///
-    /// A run scores metres: a fall scales them down by the time lost, and a finish up by the time saved.
-    /// Standing scores 1 for the whole time on the spot, and half of that for ending a tenth of the size away.
-    pub fn score(self, travel: DVec3, share: f64, has_finished: bool, size: f64) -> f64 {
+    /// Running, steering and jumping score metres: a fall scales them down by the time lost, and a finish up by the
+    /// time saved. Standing scores 1 for the whole time on the spot, and half of that for ending a tenth of the size away.
+    pub fn score(self, tally: &Tally, share: f64, size: f64) -> f64 {
         match self {
-            Self::Run if has_finished => travel.x / share,
-            Self::Run => travel.x.min(travel.x * share),
-            Self::Stand => share / (1.0 + travel.length() / (0.1 * size)),
+            Self::Run if tally.has_finished => tally.travel.x / share,
+            Self::Run => tally.travel.x.min(tally.travel.x * share),
+            Self::Steer => tally.headway.min(tally.headway * share),
+            Self::Jump => tally.leap * share,
+            Self::Stand => share / (1.0 + tally.travel.length() / (0.1 * size)),
         }
     }
 }
 
 impl fmt::Display for Task {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(match self {
-            Self::Run => "run",
-            Self::Stand => "stand",
-        })
+        out.write_str(self.name())
     }
 }

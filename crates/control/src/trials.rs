@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use sinew_model::motion::Frame;
-use sinew_physics::{TICK, Worlds};
+use sinew_physics::{Lanes, Lanes3, TICK, Worlds};
 
 use crate::judge::Judge;
 use crate::nerves::Nerves;
@@ -21,11 +21,13 @@ pub struct Entry<'a> {
     pub start: &'a Frame,
     /// Shoves on the root at a steady interval, each as the velocity that it adds, over sqrt(g · size).
     pub shoves: &'a [Vec3],
+    /// How many of the steering task's bearings to leave out at the start.
+    pub skipped_bearings: usize,
 }
 
 impl<'a> Entry<'a> {
     pub fn new(rhythm: &'a Rhythm, start: &'a Frame) -> Self {
-        Self { rhythm, start, shoves: &[] }
+        Self { rhythm, start, shoves: &[], skipped_bearings: 0 }
     }
 }
 
@@ -36,6 +38,12 @@ pub struct Trials {
     style: StyleMeter,
     judges: Vec<Judge>,
     shoves: Vec<Vec<Vec3>>,
+    skipped_bearings: Vec<usize>,
+    bearings: Lanes,
+    /// The direction of each bearing.
+    course: Lanes3,
+    /// What a player has put in place of the first world's shoves and bearing.
+    player: Option<(Vec3, Option<f32>)>,
     outcomes: Vec<Option<Outcome>>,
     ticks: u32,
     allowed_ticks: u32,
@@ -52,6 +60,10 @@ impl Trials {
             style: StyleMeter::default(),
             judges: (0..entries.len()).map(|world| Judge::new(worlds.readings(), world)).collect(),
             shoves: entries.iter().map(|entry| entry.shoves.to_vec()).collect(),
+            skipped_bearings: entries.iter().map(|entry| entry.skipped_bearings).collect(),
+            bearings: Lanes::ZERO,
+            course: Lanes3 { x: Lanes::splat(1.0), ..Lanes3::default() },
+            player: None,
             outcomes: vec![None; entries.len()],
             ticks: 0,
             allowed_ticks: ((seconds / TICK).round() as u32).max(1),
@@ -79,6 +91,15 @@ impl Trials {
         self.outcomes.iter().all(Option::is_some)
     }
 
+    pub fn bearing(&self, world: usize) -> f32 {
+        self.bearings[world]
+    }
+
+    /// Hands the first world to a player: a force on its root, and perhaps a bearing. It then has no time limit.
+    pub fn take_over(&mut self, force: Vec3, bearing: Option<f32>) {
+        (self.player, self.allowed_ticks) = (Some((force, bearing)), u32::MAX);
+    }
+
     pub fn tick(&mut self) {
         self.worlds.advance(self.setting.model.steps_per_tick);
         self.ticks += 1;
@@ -86,7 +107,7 @@ impl Trials {
         let upright = readings.links[setting.model.link_of(0)].direction(setting.root_axes[1]).y;
         for (world, (judge, outcome)) in self.judges.iter_mut().zip(&mut self.outcomes).enumerate() {
             if outcome.is_none() {
-                judge.watch(setting, readings, upright[world]);
+                judge.watch(setting, readings, upright[world], self.course.lane(world));
                 if judge.is_over() || self.ticks == self.allowed_ticks {
                     *outcome = Some(judge.outcome(setting, self.allowed_ticks, self.style.read(world)));
                 }
@@ -106,16 +127,22 @@ impl Trials {
 
     fn act(&mut self) {
         let (setting, time) = (&*self.setting, self.seconds() / self.setting.scale.time);
+        for (world, &skipped) in self.skipped_bearings.iter().enumerate() {
+            let bearing = self.player.and_then(|(_, bearing)| bearing).unwrap_or(setting.task.bearing(time, skipped));
+            if bearing != std::mem::replace(&mut self.bearings[world], bearing) {
+                (self.course.z[world], self.course.x[world]) = libm::sincosf(bearing);
+            }
+        }
         let (readings, inputs) = self.worlds.readings_and_inputs();
-        self.nerves.act(setting, readings, inputs);
-        self.style.sample(setting, readings, inputs, self.nerves.period);
+        self.nerves.act(setting, readings, &self.course, inputs);
+        self.style.sample(setting, readings, &self.course, inputs, self.nerves.period);
 
         let (number, is_due) =
             ((time / SHOVE_INTERVAL) as usize, time % SHOVE_INTERVAL > SHOVE_INTERVAL - SHOVE_DURATION);
         for (world, shoves) in self.shoves.iter().enumerate() {
             let shove = shoves.get(number).filter(|_| is_due).copied().unwrap_or_default();
-            inputs.pushes[setting.model.link_of(0)]
-                .set_lane(world, shove * (setting.scale.weight / SHOVE_DURATION) as f32);
+            let force = self.player.map_or(shove * (setting.scale.weight / SHOVE_DURATION) as f32, |(force, _)| force);
+            inputs.pushes[setting.model.link_of(0)].set_lane(world, force);
         }
     }
 }

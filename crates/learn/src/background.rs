@@ -19,6 +19,7 @@ pub struct Crowned {
     /// Of training, when it won.
     pub seconds: f64,
     pub champion: Champion,
+    pub brain: Brain,
 }
 
 /// Cheap to copy.
@@ -30,6 +31,7 @@ pub struct Progress {
     /// Wall time, without pauses.
     pub seconds: f64,
     pub simulated_seconds: f64,
+    pub is_unsaved: bool,
     /// Why it could not start, or why the best brain is not saved.
     pub trouble: Option<Refusal>,
 }
@@ -104,7 +106,11 @@ impl Drop for Background {
 fn train(mut training: Training, shared: &Shared, keep: impl Fn(&Brain) -> Result<()>) {
     let crown = |training: &Training, seconds| {
         shared.update(|progress| {
-            progress.champions.push(Arc::new(Crowned { seconds, champion: training.champion().clone() }))
+            progress.champions.push(Arc::new(Crowned {
+                seconds,
+                champion: training.champion().clone(),
+                brain: training.brain(),
+            }))
         })
     };
     crown(&training, 0.0);
@@ -113,7 +119,7 @@ fn train(mut training: Training, shared: &Shared, keep: impl Fn(&Brain) -> Resul
         if save_at.is_some_and(|due| Instant::now() >= due) {
             let trouble = keep(&training.brain()).err();
             save_at = trouble.as_ref().map(|_| Instant::now() + RETRY);
-            shared.update(|progress| progress.trouble = trouble);
+            shared.update(|progress| (progress.is_unsaved, progress.trouble) = (trouble.is_some(), trouble));
         }
         if shared.is_stopped.load(Relaxed) {
             return;

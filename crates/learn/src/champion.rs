@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use sinew_control::{DEFAULT_STARTS, Outcome, Rhythm, Setting, mean_score};
+use sinew_model::BodySource;
 
 use crate::fitness::fitness;
+use crate::physique::Build;
 
 /// These are new for every test, so that luck makes no champion.
 const FRESH_STARTS: usize = 48;
@@ -15,6 +17,7 @@ const FALL_COST: f64 = 25.0;
 
 #[derive(Clone)]
 pub struct Champion {
+    pub source: Arc<BodySource>,
     pub setting: Arc<Setting>,
     pub rhythm: Rhythm,
     /// From the starts that an evaluation uses by default.
@@ -26,55 +29,38 @@ pub struct Champion {
     pub(crate) simulated_seconds: f64,
 }
 
-pub struct Examiner {
-    pub setting: Arc<Setting>,
-    finer: Arc<Setting>,
+/// Only a gait that looks like beating `merit_to_beat` is worth the whole test.
+pub fn test(Build { source, setting }: Build, rhythm: Rhythm, seed: u64, merit_to_beat: f64) -> Champion {
+    let outcomes = setting.evaluate(&rhythm, 0, DEFAULT_STARTS);
+    let mut all = outcomes.clone();
+    if merit(&setting, &all) > merit_to_beat {
+        let finer = || {
+            setting.with_body(setting.body().clone(), 2 * setting.model.steps_per_tick).evaluate(
+                &rhythm,
+                !seed,
+                FINER_STARTS,
+            )
+        };
+        let (usual, finer) = rayon::join(|| setting.evaluate(&rhythm, seed, FRESH_STARTS), finer);
+        all.extend(usual.into_iter().chain(finer));
+    }
+    let (falls, simulated_seconds) =
+        (all.iter().filter(|outcome| outcome.fell).count(), all.iter().map(|outcome| outcome.seconds).sum());
+    Champion {
+        rhythm,
+        score: mean_score(&outcomes),
+        outcomes,
+        merit: merit(&setting, &all),
+        falls,
+        simulated_seconds,
+        source,
+        setting,
+    }
 }
 
-impl Examiner {
-    pub fn new(setting: Arc<Setting>) -> Self {
-        let steps = 2 * setting.model.steps_per_tick;
-        Self {
-            finer: Setting::new(
-                setting.body().clone(),
-                setting.task,
-                setting.arena.clone(),
-                steps,
-                setting.instructions,
-            ),
-            setting,
-        }
-    }
-
-    /// Only a gait that looks like beating `merit_to_beat` is worth the whole test.
-    pub fn test(&self, rhythm: Rhythm, seed: u64, merit_to_beat: f64) -> Champion {
-        let outcomes = self.setting.evaluate(&rhythm, 0, DEFAULT_STARTS);
-        let mut all = outcomes.clone();
-        if self.merit(&all) > merit_to_beat {
-            let (usual, finer) = rayon::join(
-                || self.setting.evaluate(&rhythm, seed, FRESH_STARTS),
-                || self.finer.evaluate(&rhythm, !seed, FINER_STARTS),
-            );
-            all.extend(usual.into_iter().chain(finer));
-        }
-        let (falls, simulated_seconds) =
-            (all.iter().filter(|outcome| outcome.fell).count(), all.iter().map(|outcome| outcome.seconds).sum());
-        Champion {
-            setting: self.setting.clone(),
-            rhythm,
-            score: mean_score(&outcomes),
-            outcomes,
-            merit: self.merit(&all),
-            falls,
-            simulated_seconds,
-        }
-    }
-
-    fn merit(&self, outcomes: &[Outcome]) -> f64 {
-        let count = outcomes.len() as f64;
-        let mean =
-            outcomes.iter().map(|outcome| fitness(&self.setting, outcome, self.setting.seconds())).sum::<f64>() / count;
-        let fallen = outcomes.iter().filter(|outcome| outcome.fell).count() as f64 / count;
-        mean.min(mean / (1.0 + FALL_COST * fallen))
-    }
+fn merit(setting: &Setting, outcomes: &[Outcome]) -> f64 {
+    let count = outcomes.len() as f64;
+    let mean = outcomes.iter().map(|outcome| fitness(setting, outcome, setting.seconds())).sum::<f64>() / count;
+    let fallen = outcomes.iter().filter(|outcome| outcome.fell).count() as f64 / count;
+    mean.min(mean / (1.0 + FALL_COST * fallen))
 }

@@ -2,15 +2,16 @@
 
 use sinew_control::{Outcome, Setting, Style, Task};
 
-/// A lean, as 1 - cos, that is within 13 degrees of counting as a fall.
-const BRINK: f32 = 0.45;
+/// A lean, as 1 - cos, that is within 10 degrees of counting as a fall.
+const BRINK: f32 = 0.5;
 
 /// For a trial that was allowed `seconds`. A run's fitness is about its speed over sqrt(g · size).
 ///
 /// Faults multiply the score and are never subtracted, so that standing still cannot win by having none.
 pub fn fitness(setting: &Setting, outcome: &Outcome, seconds: f64) -> f64 {
     let merit = match setting.task {
-        Task::Run => outcome.score / (seconds * setting.scale.speed),
+        Task::Run | Task::Steer => outcome.score / (seconds * setting.scale.speed),
+        Task::Jump => outcome.score / setting.scale.size,
         Task::Stand => outcome.score,
     };
     // A worm's head is meant to rear and swing.
@@ -20,10 +21,12 @@ pub fn fitness(setting: &Setting, outcome: &Outcome, seconds: f64) -> f64 {
         + 0.02 * buzz
         + skating
         + carriage * (3.0 * lean + 0.15 * wobble)
-        + 1.5 * askew
+        + if setting.task == Task::Steer { 5.0 } else { 1.5 } * askew
         + 4.0 * scraping
         + 2.0 * (peak_lean - BRINK).max(0.0);
-    let grace = libm::exp(-f64::from(faults)) * if outcome.fell { 0.5 } else { 1.0 };
+    // A jump is all effort, and needs room to be ungainly.
+    let strictness = if setting.task == Task::Jump { 0.5 } else { 1.0 };
+    let grace = libm::exp(-strictness * f64::from(faults)) * if outcome.fell { 0.5 } else { 1.0 };
     let fitness = merit.min(merit * grace);
     if fitness.is_finite() && faults.is_finite() { fitness } else { -1.0 }
 }

@@ -1,5 +1,6 @@
 //! Teaches a body its task.
 
+mod attempt;
 mod background;
 mod champion;
 mod cma;
@@ -7,11 +8,12 @@ mod fitness;
 mod gaits;
 mod genome;
 mod layout;
+mod physique;
 mod search;
 mod training;
 mod transfer;
 
+pub use attempt::Attempt;
 pub use background::{Background, Crowned, Progress};
 pub use champion::Champion;
-pub use search::Attempt;
 pub use training::{Lesson, Origin, Training};

@@ -3,19 +3,19 @@
 //!
 //! The schedule counts rounds, never time, so a longer run passes through exactly what a shorter one found.
 
-use std::sync::Arc;
-
-use glam::{FloatExt, Vec3};
-use rand::RngExt;
+use glam::FloatExt;
 use rand_pcg::Pcg64Mcg;
-use sinew_control::{Entry, Rhythm, SHOVE_INTERVAL, Setting, random_stream, start};
-use sinew_model::motion::Frame;
+use rayon::prelude::*;
+use sinew_control::{Rhythm, Setting, random_stream};
+use sinew_physics::LANES;
 
+use crate::attempt::{Attempt, attempts};
 use crate::cma::{Cma, rank_weights};
 use crate::fitness::fitness;
 use crate::gaits::random_gait;
 use crate::genome::Genome;
 use crate::layout::Layout;
+use crate::physique::{Build, Physique};
 
 const SCREENED_PER_ROUND: usize = 128;
 const SCREENED: usize = 768;
@@ -28,26 +28,8 @@ const PATIENCE: usize = 12;
 /// the mean on a plateau, where a small change does no harm, and off a knife's edge.
 const FIRST_SPREAD: f64 = 0.12;
 const SPREAD_RANGE: [f64; 2] = [0.025, 0.3];
-/// How much rougher than an evaluation's the starts are, at no hardship and at full hardship.
-const ROUGHNESS: [f64; 2] = [1.3, 2.5];
-/// The strongest shove at full hardship, over sqrt(g · size).
-const SHOVE: f64 = 0.09;
 /// Hardship rises until this share of the leading island falls.
 const FALLING_SHARE: f64 = 0.7;
-
-/// One trial of one gait.
-#[derive(Clone)]
-pub struct Attempt {
-    rhythm: Rhythm,
-    /// Its start and its shoves.
-    conditions: Arc<(Frame, Vec<Vec3>)>,
-}
-
-impl Attempt {
-    pub fn entry(&self) -> Entry<'_> {
-        Entry { rhythm: &self.rhythm, start: &self.conditions.0, shoves: &self.conditions.1 }
-    }
-}
 
 struct Island {
     cma: Cma,
@@ -56,7 +38,9 @@ struct Island {
 }
 
 pub struct Search {
-    setting: Arc<Setting>,
+    /// It changes only if there is a physique to search over.
+    pub build: Build,
+    physique: Option<Physique>,
     layout: Layout,
     genome: Genome,
     random: Pcg64Mcg,
@@ -78,11 +62,12 @@ pub struct Search {
 }
 
 impl Search {
-    pub fn new(setting: Arc<Setting>, seed: u64) -> Self {
-        let layout = Layout::new(&setting);
+    pub fn new(build: Build, physique: Option<Physique>, seed: u64) -> Self {
+        let layout = Layout::new(&build.setting);
         Self {
-            genome: Genome::new(&setting, &layout),
-            setting,
+            genome: Genome::new(&build.setting, &layout),
+            build,
+            physique,
             layout,
             random: random_stream(seed, 0),
             screened: Vec::new(),
@@ -142,7 +127,7 @@ impl Search {
 
     fn screen(&mut self) -> bool {
         let gait = |_| {
-            self.genome.values(&random_gait(&self.genome.template, &self.layout, self.setting.scale, &mut self.random))
+            self.genome.values(&random_gait(&self.genome.template, &self.layout, &self.build.setting, &mut self.random))
         };
         let genes: Vec<_> = (0..SCREENED_PER_ROUND).map(gait).collect();
         (self.hardship, self.caution) = (0.0, 0.0);
@@ -154,7 +139,8 @@ impl Search {
             self.islands =
                 founders.take(ISLANDS).map(|genes| Island { cma: Cma::new(genes, FIRST_SPREAD), form: 0.0 }).collect();
         }
-        !self.islands.is_empty()
+        // The first round is tested too, so that something moves at once.
+        !self.islands.is_empty() || (self.beginnings, self.screened.len()) == (0, SCREENED_PER_ROUND)
     }
 
     fn evolve(&mut self) -> bool {
@@ -180,6 +166,9 @@ impl Search {
         }
         self.islands.sort_by(|a, b| b.form.total_cmp(&a.form));
         self.generation += 1;
+        if self.islands.len() == 1 && self.generation.is_multiple_of(2) {
+            self.evolve_physique();
+        }
         let is_due = self.generation.is_multiple_of(GENERATIONS_PER_STAGE);
         if is_due {
             self.islands.truncate(self.islands.len().div_ceil(2));
@@ -187,32 +176,44 @@ impl Search {
         is_due
     }
 
-    /// Each gait's fitness over `span` of the body's units of time, and whether it fell.
-    ///
-    /// A mirrored pair of samples shares its start
-    /// and its shoves, so luck cancels between them. Other pairs have others, so a generation meets many.
-    fn try_out(&mut self, genes: &[Vec<f64>], span: f64) -> (Vec<f64>, Vec<bool>) {
-        let (roughness, shove) = (ROUGHNESS[0].lerp(ROUGHNESS[1], self.hardship), SHOVE * self.hardship);
-        // On a course there is more to learn than a stride, and it lies ahead.
-        let seconds = if self.setting.arena.terrain.is_empty() { span * self.setting.scale.time } else { span * 0.6 };
-        let shove_count = (seconds / self.setting.scale.time / SHOVE_INTERVAL) as usize;
-        let mut draw = || {
-            let start = start(self.setting.body(), self.random.random(), 1, roughness);
-            let mut level = || (shove * self.random.random_range(-1.0..1.0)) as f32;
-            (start, (0..shove_count).map(|_| Vec3::new(level(), 0.0, level())).collect::<Vec<_>>())
-        };
-        self.herd.clear();
-        for pair in genes.chunks(2) {
-            let conditions = Arc::new(draw());
-            self.herd.extend(
-                pair.iter().map(|genes| Attempt { rhythm: self.genome.rhythm(genes), conditions: conditions.clone() }),
-            );
-        }
-        let entries: Vec<_> = self.herd.iter().map(Attempt::entry).collect();
-        let outcomes = self.setting.run(&entries, seconds);
-        self.simulated_seconds += outcomes.iter().map(|outcome| outcome.seconds).sum::<f64>();
-        outcomes.iter().map(|outcome| (fitness(&self.setting, outcome, seconds), outcome.fell)).unzip()
+    /// One generation of bodies, each tried with the same few gaits from the last island.
+    fn evolve_physique(&mut self) {
+        let Some(physique) = &mut self.physique else { return };
+        let (sampled, seconds) = (
+            self.herd.iter().take(LANES).map(Attempt::entry).collect::<Vec<_>>(),
+            trial_seconds(&self.build.setting, 12.0),
+        );
+        self.build = physique.evolve(&self.build, &mut self.random, |builds| {
+            let outcomes: Vec<_> = builds.par_iter().map(|build| build.setting.run(&sampled, seconds)).collect();
+            self.simulated_seconds += outcomes.iter().flatten().map(|outcome| outcome.seconds).sum::<f64>();
+            builds
+                .iter()
+                .zip(outcomes)
+                .map(|(build, outcomes)| outcomes.iter().map(|outcome| fitness(&build.setting, outcome, seconds)).sum())
+                .collect()
+        });
     }
+
+    /// Each gait's fitness over `span` of the body's units of time, and whether it fell.
+    fn try_out(&mut self, genes: &[Vec<f64>], span: f64) -> (Vec<f64>, Vec<bool>) {
+        let setting = &self.build.setting;
+        let seconds = trial_seconds(setting, span);
+        self.herd = attempts(
+            setting,
+            genes.iter().map(|genes| self.genome.rhythm(genes)),
+            seconds,
+            self.hardship,
+            &mut self.random,
+        );
+        let outcomes = setting.run(&self.herd.iter().map(Attempt::entry).collect::<Vec<_>>(), seconds);
+        self.simulated_seconds += outcomes.iter().map(|outcome| outcome.seconds).sum::<f64>();
+        outcomes.iter().map(|outcome| (fitness(setting, outcome, seconds), outcome.fell)).unzip()
+    }
+}
+
+/// On a course there is more to learn than a stride, and it lies ahead. So trials there are longer.
+fn trial_seconds(setting: &Setting, span: f64) -> f64 {
+    if setting.arena.terrain.is_empty() { span * setting.scale.time } else { span * 0.6 }
 }
 
 /// Ranks alone favour the fastest of those that happened to stay up, and so drift towards risk.

@@ -6,11 +6,13 @@ use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 use sinew_control::brain::{Controller, FORMAT, Record};
 use sinew_control::{Brain, Setting, Task, random_stream};
-use sinew_model::{Arena, Body, BodySource, Result, require};
+use sinew_model::{Arena, Body, BodySource, Result, refuse, require};
 use sinew_physics::{InstructionSet, default_steps_per_tick};
 
-use crate::champion::{Champion, Examiner};
-use crate::search::{Attempt, Search};
+use crate::attempt::Attempt;
+use crate::champion::{Champion, test};
+use crate::physique::{Build, Physique};
+use crate::search::Search;
 use crate::transfer::transfer;
 
 /// What is to be learned.
@@ -21,6 +23,8 @@ pub struct Lesson {
     pub body: Arc<Body>,
     pub task: Task,
     pub arena: Arena,
+    /// Also search over the places and strengths of a creature's muscles.
+    pub tunes_muscles: bool,
 }
 
 pub enum Origin {
@@ -32,11 +36,9 @@ pub enum Origin {
 }
 
 pub struct Training {
-    lesson: Lesson,
     seed: u64,
     random: Pcg64Mcg,
     search: Search,
-    examiner: Examiner,
     champion: Champion,
     least_score: f64,
     earlier_seconds: f64,
@@ -60,7 +62,13 @@ impl Training {
         let earlier_seconds = if let Origin::Resumed(brain) = origin { brain.training.simulated_seconds } else { 0.0 };
         // A resumed run must not draw the numbers of the run before it.
         let mut random = random_stream(seed, earlier_seconds as u64);
-        let mut search = Search::new(setting.clone(), random.random());
+        let physique = match &lesson.source {
+            _ if !lesson.tunes_muscles => None,
+            BodySource::Creature(creature) => Some(Physique::new(creature.clone())),
+            BodySource::OpenSim(_) => refuse!("is an OpenSim model, and only a creature's muscles can be tuned"),
+        };
+        let build = Build { source: Arc::new(lesson.source.clone()), setting };
+        let mut search = Search::new(build.clone(), physique, random.random());
         let inherited = match origin {
             Origin::Nothing => None,
             Origin::Borrowed(brain, old_body) => transfer(brain.rhythm(), old_body, search.template(), body),
@@ -77,15 +85,12 @@ impl Training {
         } else {
             inherited.as_ref().unwrap_or(search.template())
         };
-        let examiner = Examiner::new(setting);
-        let champion = examiner.test(first.clone(), random.random(), 0.0);
+        let champion = test(build, first.clone(), random.random(), 0.0);
         let least_score = if matches!(origin, Origin::Resumed(_)) { champion.score } else { f64::MIN };
         Ok(Self {
-            lesson,
             seed,
             random,
             search,
-            examiner,
             test_seconds: champion.simulated_seconds,
             champion,
             least_score,
@@ -100,7 +105,8 @@ impl Training {
 
     /// Tests the search's best guess against the champion. Returns whether it won.
     pub fn challenge(&mut self) -> bool {
-        let challenger = self.examiner.test(self.search.best_guess(), self.random.random(), self.champion.merit);
+        let challenger =
+            test(self.search.build.clone(), self.search.best_guess(), self.random.random(), self.champion.merit);
         self.test_seconds += challenger.simulated_seconds;
         self.search.note_test(challenger.falls > 0, challenger.merit > self.champion.merit, &self.champion.rhythm);
         let has_won = challenger.merit > self.champion.merit && challenger.score >= self.least_score;
@@ -108,10 +114,6 @@ impl Training {
             self.champion = challenger;
         }
         has_won
-    }
-
-    pub fn setting(&self) -> &Arc<Setting> {
-        &self.examiner.setting
     }
 
     pub fn champion(&self) -> &Champion {
@@ -132,11 +134,11 @@ impl Training {
         let simulated_seconds = self.earlier_seconds + self.simulated_seconds();
         Brain {
             format: FORMAT,
-            task: self.lesson.task,
+            task: self.champion.setting.task,
             training: Record { method: "cma".into(), seed: self.seed, simulated_seconds, score: self.champion.score },
             controller: Controller::Rhythm(self.champion.rhythm.clone()),
-            arena: self.lesson.arena.clone(),
-            body: self.lesson.source.clone(),
+            arena: self.champion.setting.arena.clone(),
+            body: BodySource::clone(&self.champion.source),
         }
     }
 }

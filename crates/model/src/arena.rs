@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Result, file, refuse, require};
 
 pub const FORMAT: u32 = 1;
-pub const BUILT_IN: [&str; 7] = ["flat", "sprint", "stairs", "ramp", "hills", "lab-stairs", "lab-ramp"];
+const BUILT_IN: [&str; 7] = ["flat", "sprint", "stairs", "ramp", "hills", "lab-stairs", "lab-ramp"];
 const MAX_PIECES: usize = 256;
 const MAX_METRES: f64 = 1000.0;
 
@@ -39,6 +39,11 @@ pub enum Terrain {
 impl Arena {
     pub fn flat() -> Self {
         Self { format: FORMAT, name: "flat".into(), terrain: Vec::new(), finish: None }
+    }
+
+    /// Whether this is the name of an arena's file, or of a built-in one.
+    pub fn is_named(path: &Path) -> bool {
+        file::is_named(path, ".arena.ron") || BUILT_IN.iter().any(|name| path.as_os_str().eq_ignore_ascii_case(name))
     }
 
     /// Opens a file or a built-in name.

@@ -65,6 +65,8 @@ pub struct Axis {
 pub struct Function {
     pub coordinate: Option<usize>,
     pub curve: Curve,
+    /// Beyond this it keeps its value, though not its slope. So OpenSim treats a moving path point.
+    pub domain: [f64; 2],
 }
 
 #[derive(Debug, Clone)]
@@ -74,6 +76,7 @@ pub struct Coordinate {
     pub bone: usize,
     pub is_angle: bool,
     pub rest: f64,
+    pub rest_speed: f64,
     pub range: [f64; 2],
     pub locked: bool,
     /// A pose that is given from outside is pulled into the range. As in OpenSim, motion is not.
@@ -162,19 +165,23 @@ impl Floor {
 }
 
 impl Function {
+    pub fn new(coordinate: Option<usize>, curve: Curve) -> Self {
+        Self { coordinate, curve, domain: [f64::NEG_INFINITY, f64::INFINITY] }
+    }
+
     pub fn constant(value: f64) -> Self {
-        Self { coordinate: None, curve: Curve::line(0.0, value) }
+        Self::new(None, Curve::line(0.0, value))
     }
 
     pub fn value(&self, coordinates: &[f64]) -> f64 {
-        self.curve.value(self.coordinate.map_or(0.0, |index| coordinates[index]))
+        self.curve.value(self.coordinate.map_or(0.0, |index| coordinates[index].clamp(self.domain[0], self.domain[1])))
     }
 }
 
 impl Axis {
     /// Moves by exactly its coordinate.
     pub fn plain(direction: DVec3, coordinate: usize) -> Self {
-        Self { direction, amount: Function { coordinate: Some(coordinate), curve: Curve::identity() } }
+        Self { direction, amount: Function::new(Some(coordinate), Curve::identity()) }
     }
 }
 

@@ -16,6 +16,7 @@ mod pose;
 mod refusal;
 mod source;
 pub mod table;
+pub mod workshop;
 
 pub use arena::Arena;
 pub use body::Body;

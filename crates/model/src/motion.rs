@@ -44,7 +44,7 @@ impl Body {
     pub fn rest_frame(&self) -> Frame {
         Frame {
             coordinates: self.rest_coordinates(),
-            speeds: vec![0.0; self.coordinates.len()],
+            speeds: self.coordinates.iter().map(|coordinate| coordinate.rest_speed).collect(),
             activations: self.muscles.iter().map(|muscle| muscle.rest_activation).collect(),
             fibre_lengths: vec![None; self.muscles.len()],
         }
@@ -60,7 +60,7 @@ impl Body {
 /// The ways in which OpenSim 3 and 4 title a quantity of the part at `path`.
 fn titles(path: &str, name: &str, quantity: &str, short_suffix: Option<&str>) -> Vec<String> {
     let without_set = path[1..].split_once('/').map_or(name, |(_, rest)| rest);
-    let long = [path, without_set, name].map(|start| format!("{start}/{quantity}"));
+    let long = [path, &format!("/{without_set}"), without_set, name].map(|start| format!("{start}/{quantity}"));
     let short = short_suffix.into_iter().flat_map(|suffix| [format!("{name}{suffix}"), format!("{path}{suffix}")]);
     long.into_iter().chain([format!("{name}.{quantity}")]).chain(short).collect()
 }

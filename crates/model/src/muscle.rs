@@ -25,7 +25,7 @@ pub struct Muscle {
     pub max_speed: f64,
     pub activation_time: f64,
     pub deactivation_time: f64,
-    pub excitation_range: [f64; 2],
+    pub least_activation: f64,
     pub rest_activation: f64,
     pub law: Law,
 }

@@ -7,11 +7,15 @@ use serde::{Deserialize, Serialize};
 use crate::{Body, Creature, Result, file, osim, refuse};
 
 /// The creatures that are built into the program, by name.
-pub const STARTERS: [(&str, &str); 4] = [
+pub const STARTERS: [(&str, &str); 8] = [
     ("hound", include_str!("../../../saves/hound.creature.ron")),
     ("beetle", include_str!("../../../saves/beetle.creature.ron")),
     ("worm", include_str!("../../../saves/worm.creature.ron")),
     ("raptor", include_str!("../../../saves/raptor.creature.ron")),
+    ("giraffe", include_str!("../../../saves/giraffe.creature.ron")),
+    ("chick", include_str!("../../../saves/chick.creature.ron")),
+    ("crab", include_str!("../../../saves/crab.creature.ron")),
+    ("seal", include_str!("../../../saves/seal.creature.ron")),
 ];
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -36,6 +40,36 @@ impl BodySource {
             let names = STARTERS.map(|(name, _)| name).join(", ");
             refuse!("{}: is not a body; give a .creature.ron file, an .osim file, or one of {names}", path.display())
         }
+    }
+
+    pub fn extension(&self) -> &'static str {
+        match self {
+            Self::Creature(_) => "creature.ron",
+            Self::OpenSim(_) => "osim",
+        }
+    }
+
+    pub fn to_text(&self) -> String {
+        match self {
+            Self::Creature(creature) => creature.to_text(),
+            Self::OpenSim(text) => text.clone(),
+        }
+    }
+
+    /// Whether the two differ at most in name and colours.
+    pub fn moves_like(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Creature(a), Self::Creature(b)) => a.moves_like(b),
+            _ => self == other,
+        }
+    }
+
+    /// Whether this could be the other with its muscles tuned: they may also differ in place and strength.
+    pub fn has_bones_of(&self, other: &Self) -> bool {
+        let (Self::Creature(a), Self::Creature(b)) = (self, other) else { return self == other };
+        let has_same_muscles =
+            a.muscles.iter().map(|muscle| &muscle.name).eq(b.muscles.iter().map(|muscle| &muscle.name));
+        has_same_muscles && a.moves_like(&Creature { muscles: a.muscles.clone(), ..b.clone() })
     }
 
     pub fn body(&self) -> Result<Body> {

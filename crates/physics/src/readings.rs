@@ -8,7 +8,7 @@ use crate::{Lanes, Lanes3, Model};
 /// These hold until they are changed.
 #[derive(Clone)]
 pub struct Inputs {
-    /// For each muscle. Values outside the muscle's range are taken as the nearest within it.
+    /// For each muscle. Values outside 0 to 1 are taken as the nearest within that.
     pub excitations: Vec<Lanes>,
     /// An outside torque or force on each coordinate.
     pub torques: Vec<Lanes>,

@@ -29,9 +29,7 @@ impl<'a> Recording<'a> {
         let coordinates =
             readings.coordinates.iter().zip(&readings.speeds).flat_map(|(value, speed)| [value[world], speed[world]]);
         let muscles = readings.muscles.iter().flat_map(|muscle| [muscle.activation[world], muscle.fibre_length[world]]);
-        let excitations = worlds.inputs.excitations.iter().zip(&worlds.model().fibres);
-        let excitations = excitations
-            .map(|(wanted, fibre)| wanted.clamp(fibre.excitation_range[0], fibre.excitation_range[1])[world]);
+        let excitations = worlds.inputs.excitations.iter().map(|wanted| wanted.clamp(0.0, 1.0)[world]);
         self.0.row(
             time,
             coordinates.chain(muscles).chain(readings.centre_of_mass.lane(world).to_array()).chain(excitations),

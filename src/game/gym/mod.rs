@@ -1,78 +1,135 @@
 //! The Gym: a ghostly herd tries, and the champion runs in colour.
 
-use bevy_egui::egui::{self, RichText};
-use glam::Vec3;
-use sinew_learn::Background;
+mod footfalls;
+mod panel;
+mod showing;
 
-use super::figure::Figure;
-use super::runners::Runners;
-use super::scene::{Paint, Scene};
+use std::sync::Arc;
+
+use bevy_egui::egui::{self, Key};
+use sinew_control::Task;
+use sinew_learn::Progress;
+
+use super::figure::{Figure, Stance};
+use super::library::Slot;
+use super::scene::Scene;
+use super::shell::{Go, Shared};
 use super::theme;
 use super::view::View;
+use showing::Showing;
+
+/// A champion is on show for at least this long before the next takes its place, in seconds.
+const LEAST_TURN: f64 = 2.0;
 
 pub struct Gym {
-    training: Background,
+    pub slot: Slot,
+    /// The creature as it was drawn, for its colours, and until there is a champion.
     figure: Figure,
     view: View,
-    /// The champion on show, and its place among all so far.
-    champion: Option<(usize, Runners)>,
-    herd: Option<Runners>,
+    showing: Option<Showing>,
+    /// The place of the earlier champion that the player has asked to see.
+    pinned: Option<usize>,
+    /// Simulated seconds in each real one.
+    speed: f64,
+    shows_herd: bool,
 }
 
 impl Gym {
-    pub fn new(training: Background, figure: Figure) -> Self {
-        Self { view: View::of(Vec3::ZERO, 1.3 * figure.size), training, figure, champion: None, herd: None }
+    pub fn new(slot: Slot, shared: &Shared) -> Self {
+        let item = shared.library.item(&slot.id);
+        let figure = Figure::new(&item.source, item.body.clone());
+        let view = View::of(
+            item.body.rest_pose().centre_of_mass().as_vec3(),
+            figure.size * if slot.task == Task::Jump { 1.5 } else { 1.1 },
+        );
+        let view = if slot.task == Task::Steer { View { yaw: -0.9, pitch: 0.4, ..view } } else { view };
+        Self { slot, figure, view, showing: None, pinned: None, speed: 1.0, shows_herd: true }
     }
 
-    pub fn show(&mut self, ui: &mut egui::Ui, scene: &mut Scene, seconds: f64) {
-        let progress = self.training.progress();
-        egui::Panel::right("gym").frame(theme::panel()).exact_size(300.0).show(ui, |ui| {
-            ui.heading(&self.figure.body.name);
-            let Some(best) = progress.champions.last() else { return };
-            ui.label(RichText::new(format!("{:.1} m in 10 s", best.champion.score)).size(30.0).color(theme::ACCENT));
-            ui.weak(format!(
-                "{:.0} minutes of practice in {:.0} s",
-                progress.simulated_seconds / 60.0,
-                progress.seconds
-            ));
-            theme::section(ui, "Score over training time");
-            let points: Vec<_> =
-                progress.champions.iter().map(|crowned| [crowned.seconds, crowned.champion.score]).collect();
-            egui_plot::Plot::new("curve")
-                .height(160.0)
-                .show(ui, |plot| plot.line(egui_plot::Line::new("Score", points).color(theme::ACCENT)));
-        });
-        let area = ui.allocate_rect(ui.available_rect_before_wrap(), egui::Sense::drag());
-        self.view.steer(ui, &area, self.figure.size);
+    fn progress(&self, shared: &Shared) -> Progress {
+        shared.coach.runs.get(&self.slot).map(|run| run.background.progress()).unwrap_or_default()
+    }
 
-        let newest = progress.champions.len().saturating_sub(1);
-        let is_stale = self
-            .champion
-            .as_ref()
-            .is_none_or(|(shown, runners)| runners.is_over() || (*shown != newest && runners.trials.seconds() > 2.0));
-        if let Some(best) = progress.champions.last().filter(|_| is_stale) {
-            self.champion = Some((newest, Runners::scored(&best.champion.setting, &best.champion.rhythm)));
-            let entries: Vec<_> = progress.herd.iter().map(|attempt| attempt.entry()).collect();
-            self.herd = (!entries.is_empty()).then(|| Runners::new(best.champion.setting.clone(), &entries, 10.0));
-        }
-        if let Some((_, champion)) = &mut self.champion {
-            champion.advance(seconds, |_| {});
-            self.figure.draw(scene, &champion.stance(0));
-            self.view.focus = champion.centre(0).with_y(0.4 * self.figure.size);
-            theme::tag(
-                ui.painter(),
-                area.rect.center_top() + egui::vec2(0.0, 30.0),
-                format!("{:.1} m", champion.centre(0).x),
-                theme::PAPER,
-            );
-        }
-        if let Some(herd) = &mut self.herd {
-            herd.advance(seconds, |_| {});
-            for world in 0..herd.count() {
-                let stance = herd.stance(world).shifted(Vec3::NEG_Z * self.figure.size * (1.0 + 0.6 * world as f32));
-                self.figure.draw_bones(scene, &stance, |_| Paint::Ghost([255; 3]));
+    pub fn title(&self, shared: &Shared) -> String {
+        let best = self.progress(shared).champions.last().map(|best| format!(", {}", panel::headline(best)));
+        format!("{}{}", self.figure.body.name, best.unwrap_or_default())
+    }
+
+    pub fn show(&mut self, ui: &mut egui::Ui, scene: &mut Scene, shared: &mut Shared) -> Option<Go> {
+        let progress = self.progress(shared);
+        let panel = egui::Panel::right("gym").frame(theme::panel()).resizable(false).exact_size(310.0);
+        let go = panel
+            .show(ui, |ui| egui::ScrollArea::vertical().show(ui, |ui| self.panel(ui, shared, &progress)).inner)
+            .inner;
+        egui::Panel::bottom("player").frame(theme::panel()).show(ui, |ui| self.player(ui, &progress));
+        let area = ui.allocate_rect(ui.available_rect_before_wrap(), egui::Sense::click_and_drag());
+
+        self.choose_showing(&progress);
+        self.view.steer(ui, &area, self.figure.size, self.showing.as_ref().is_none_or(|showing| !showing.is_held()));
+        match &mut self.showing {
+            Some(showing) => {
+                showing.show(ui, &area, scene, &mut self.view, shared.seconds * self.speed, self.shows_herd)
             }
+            None => self.figure.draw(scene, &Stance::posed(&self.figure.body, self.figure.body.rest_coordinates())),
         }
         (scene.view, scene.size) = (self.view, self.figure.size);
+
+        let hint = match self.slot.task {
+            Task::Steer => "Steer with the arrow keys, or A and D. Drag the creature to shove it.",
+            _ => "The ghosts are its latest tries. Drag the creature to shove it, or the sky to look around.",
+        };
+        theme::hint(ui, area.rect, hint, &mut shared.settings.shows_hints);
+        go.or(ui.input(|input| input.key_pressed(Key::E)).then(|| Go::Edit(self.slot.id.clone())))
+    }
+
+    /// The pinned champion at once, or else the newest as soon as the one on show has had its turn.
+    fn choose_showing(&mut self, progress: &Progress) {
+        let Some(wanted) = self.pinned.and_then(|place| progress.champions.get(place)).or(progress.champions.last())
+        else {
+            return;
+        };
+        let is_due = self.showing.as_ref().is_none_or(|showing| {
+            let has_had_turn = self.pinned.is_some()
+                || (showing.seconds() > LEAST_TURN * self.speed && !showing.is_played_with())
+                || showing.crowned.seconds == 0.0;
+            showing.is_over() || (has_had_turn && !Arc::ptr_eq(&showing.crowned, wanted))
+        });
+        if is_due {
+            self.showing = Some(Showing::new(wanted.clone(), &self.figure));
+        }
+        if let Some(showing) = &mut self.showing {
+            showing.offer_herd(&progress.herd);
+        }
+    }
+
+    /// The footfall diagram, the speed of play and the scrubber.
+    fn player(&mut self, ui: &mut egui::Ui, progress: &Progress) {
+        ui.horizontal(|ui| {
+            ui.vertical(|ui| {
+                ui.set_width(390.0);
+                ui.horizontal(|ui| {
+                    ui.label("Speed");
+                    for (speed, name) in [(1.0, "Real"), (0.25, "Slow"), (0.0625, "Very slow")] {
+                        ui.selectable_value(&mut self.speed, speed, name);
+                    }
+                    ui.checkbox(&mut self.shows_herd, "Ghosts");
+                });
+                ui.horizontal(|ui| {
+                    let count = progress.champions.len().max(1);
+                    let mut number = self.pinned.map_or(count, |place| place + 1);
+                    ui.label("Champion");
+                    ui.spacing_mut().slider_width = 190.0;
+                    if ui
+                        .add(egui::Slider::new(&mut number, 1..=count).show_value(false))
+                        .on_hover_text("Look back at how it got here")
+                        .changed()
+                    {
+                        self.pinned = (number < count).then(|| number - 1);
+                    }
+                    ui.weak(if self.pinned.is_some() { format!("{number} of {count}") } else { "the latest".into() });
+                });
+            });
+            self.showing.iter().for_each(|showing| showing.footfalls.show(ui));
+        });
     }
 }

@@ -13,7 +13,7 @@ const ZENITH: Color = Color::srgb(0.36, 0.63, 0.93);
 const GRASS: [Color; 2] = [Color::srgb(0.56, 0.74, 0.47), Color::srgb(0.52, 0.70, 0.44)];
 const STONE: Color = Color::srgb(0.85, 0.76, 0.6);
 /// From the middle of the ground to its edge, in squares.
-const SQUARES: i32 = 70;
+const SQUARES: i32 = 48;
 
 #[derive(Component)]
 pub enum Backdrop {
@@ -26,12 +26,12 @@ pub fn spawn(
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
 ) {
-    let mut dome = Sphere::new(1.0).mesh().uv(24, 64).rotated_by(Quat::from_rotation_x(std::f32::consts::FRAC_PI_2));
+    let mut dome = Sphere::new(1.0).mesh().uv(12, 48).rotated_by(Quat::from_rotation_x(std::f32::consts::FRAC_PI_2));
     let points =
         dome.attribute(Mesh::ATTRIBUTE_POSITION).and_then(VertexAttributeValues::as_float3).unwrap_or_default();
     let colours: Vec<_> = points
         .iter()
-        .map(|point| HAZE.mix(&ZENITH, (4.0 * point[1]).clamp(0.0, 1.0)).to_linear().to_f32_array())
+        .map(|point| HAZE.mix(&ZENITH, (9.0 * point[1]).clamp(0.0, 1.0)).to_linear().to_f32_array())
         .collect();
     dome.insert_attribute(Mesh::ATTRIBUTE_COLOR, colours);
     let air = StandardMaterial { unlit: true, fog_enabled: false, cull_mode: None, ..default() };
@@ -58,7 +58,7 @@ pub fn spawn(
 
 /// Both stay with the camera. The ground moves by whole pairs of squares, so it seems to lie still.
 pub fn follow(scene: Res<Scene>, backdrops: Query<(&Backdrop, &mut Transform)>) {
-    let square = (0.6 * scene.size.max(scene.view.distance / 5.0)).log2().round().exp2();
+    let square = (0.6 * scene.size.max(scene.view.distance / 3.2)).log2().round().exp2();
     for (backdrop, mut transform) in backdrops {
         *transform = match backdrop {
             Backdrop::Sky => {

@@ -4,12 +4,15 @@ mod land;
 mod parts;
 
 use bevy::core_pipeline::tonemapping::Tonemapping;
-use bevy::light::{CascadeShadowConfig, CascadeShadowConfigBuilder};
+use bevy::light::cluster::ClusterConfig;
+use bevy::light::{CascadeShadowConfig, CascadeShadowConfigBuilder, DirectionalLightShadowMap, ShadowFilteringMethod};
 use bevy::pbr::{DistanceFog, FogFalloff};
 use bevy::prelude::*;
+use bevy::render::renderer::RenderAdapterInfo;
 
 use super::scene::Scene;
 use super::view::FIELD_OF_VIEW;
+pub use parts::show as show_parts;
 
 const HAZE: Color = Color::srgb(0.93, 0.93, 0.86);
 
@@ -25,8 +28,22 @@ pub fn plugin(app: &mut App) {
 #[derive(SystemSet, Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Staging;
 
-fn spawn(mut commands: Commands) {
-    commands.spawn((Camera3d::default(), Tonemapping::None, DistanceFog { color: HAZE, ..default() }));
+fn spawn(mut commands: Commands, adapter: Res<RenderAdapterInfo>, windows: Query<&Window>) {
+    // With no GPU, every pixel takes time from the training.
+    let is_frugal = format!("{:?}", adapter.device_type) == "Cpu" && !windows.is_empty();
+    commands.insert_resource(DirectionalLightShadowMap { size: if is_frugal { 1024 } else { 2048 } });
+    let quality = if is_frugal {
+        (Msaa::Off, ShadowFilteringMethod::Hardware2x2)
+    } else {
+        (Msaa::Sample4, ShadowFilteringMethod::Gaussian)
+    };
+    commands.spawn((
+        Camera3d::default(),
+        quality,
+        ClusterConfig::Single,
+        Tonemapping::None,
+        DistanceFog { color: HAZE, ..default() },
+    ));
     let sun = DirectionalLight {
         color: Color::srgb(1.0, 0.96, 0.88),
         illuminance: 2300.0,
@@ -46,7 +63,7 @@ fn aim(
     *transform = Transform::from_translation(scene.view.eye()).with_rotation(scene.view.rotation());
     *projection =
         PerspectiveProjection { fov: FIELD_OF_VIEW, near: 0.02 * distance, far: 200.0 * distance, ..default() }.into();
-    fog.falloff = FogFalloff::Linear { start: 1.6 * distance, end: 9.0 * distance };
+    fog.falloff = FogFalloff::Linear { start: 1.6 * distance, end: 7.0 * distance };
     *shadows = CascadeShadowConfigBuilder {
         num_cascades: 1,
         minimum_distance: 0.3 * distance,

@@ -12,8 +12,6 @@ use crate::file::require_names;
 use crate::muscle::{Law, Muscle, PathPoint, Route, Thelen};
 use crate::{GRAVITY, Inertia, Result, require};
 
-/// Muscle weighs 1060 kg/m³ and pulls with 0.6 MPa. In kg per newton of strength and metre of fibre.
-const MUSCLE_MASS: f64 = 1060.0 / 0.6e6;
 /// How far the fibre may get from its optimal length, in optimal lengths, within the joints' ranges.
 const FIBRE_TRAVEL: f64 = 0.35;
 const TENDON_PER_FIBRE: f64 = 2.0;
@@ -25,6 +23,11 @@ const FRICTION: f64 = 1.0;
 /// A ball joint is a gimbal, whose middle axis must stay clear of a right angle.
 const MAX_SIDE_SWING_DEGREES: f64 = 80.0;
 const MAX_CROSSINGS: usize = 16_384;
+
+/// Muscle weighs 1060 kg/m³ and pulls with 0.6 MPa.
+pub fn muscle_mass(strength: f64, fibre_length: f64) -> f64 {
+    1060.0 / 0.6e6 * strength * fibre_length
+}
 
 struct Builder<'a> {
     body: Body,
@@ -40,8 +43,9 @@ pub fn body(creature: &Creature, drawn: &[&super::Bone]) -> Result<Body> {
     let body = Body::empty(creature.name.clone(), Kind::Creature, DVec3::NEG_Y * GRAVITY);
     let mut builder =
         Builder { body, drawn, origins: drawn.iter().map(|bone| bone.from).collect(), size, tempo: size.sqrt() };
+    let lowest = creature.bounds()[0].y;
     for bone in drawn {
-        builder.add_bone(bone, creature.bounds()[0].y);
+        builder.add_bone(bone, lowest);
     }
     require_names("coordinate", builder.body.coordinates.iter().map(|coordinate| &coordinate.name))?;
 
@@ -82,7 +86,16 @@ impl Builder<'_> {
         let parent = drawn.parent.as_ref().map(|name| self.index(name));
         let mut axis = |suffix: &str, direction, is_angle, rest, range: [f64; 2]| {
             let (name, locked) = (format!("{}{suffix}", drawn.name), range[0] == range[1]);
-            self.body.coordinates.push(Coordinate { name, bone, is_angle, rest, range, locked, clamped: false });
+            self.body.coordinates.push(Coordinate {
+                name,
+                bone,
+                is_angle,
+                rest,
+                rest_speed: 0.0,
+                range,
+                locked,
+                clamped: false,
+            });
             Axis::plain(direction, self.body.coordinates.len() - 1)
         };
         let either_way = |degrees: f64| [-degrees, degrees].map(f64::to_radians);
@@ -140,7 +153,7 @@ impl Builder<'_> {
         let sites: Vec<_> = drawn.path.iter().map(|anchor| self.site(anchor)).collect();
         for &(bone, location) in &sites {
             let inertia = &mut self.body.bones[bone].inertia;
-            *inertia = *inertia + Inertia::point(MUSCLE_MASS * drawn.strength * fibre / sites.len() as f64, location);
+            *inertia = *inertia + Inertia::point(muscle_mass(drawn.strength, fibre) / sites.len() as f64, location);
         }
         let count = crossings.len();
         self.body.muscles.push(Muscle {
@@ -156,7 +169,7 @@ impl Builder<'_> {
             max_speed: MAX_FIBRE_SPEED / self.tempo,
             activation_time: 0.01 * self.tempo,
             deactivation_time: 0.03 * self.tempo,
-            excitation_range: [0.01, 1.0],
+            least_activation: 0.01,
             rest_activation: 0.01,
             law: Law::Thelen(Thelen { speed_shape: SPEED_SHAPE, ..Thelen::default() }),
         });

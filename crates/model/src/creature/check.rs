@@ -30,19 +30,20 @@ pub fn bones_in_order(creature: &Creature) -> Result<Vec<&Bone>> {
         check_bone(creature, bone).map_err(|refusal| refusal.within(format_args!("bone {:?}", bone.name)))?;
     }
     let ordered = parents_first(bones)?;
-    check_size(creature)?;
+    let size = check_size(creature)?;
     for muscle in muscles {
-        check_muscle(creature, muscle).map_err(|refusal| refusal.within(format_args!("muscle {:?}", muscle.name)))?;
+        check_muscle(creature, size, muscle)
+            .map_err(|refusal| refusal.within(format_args!("muscle {:?}", muscle.name)))?;
     }
     for (kind, ties) in [("strut", struts), ("ligament", ligaments)] {
         for tie in ties {
-            check_tie(creature, tie).map_err(|refusal| refusal.within(format_args!("{kind} {:?}", tie.name)))?;
+            check_tie(creature, size, tie).map_err(|refusal| refusal.within(format_args!("{kind} {:?}", tie.name)))?;
         }
     }
     Ok(ordered)
 }
 
-fn check_point(field: &str, point: DVec3) -> Result<()> {
+fn check_point(field: impl std::fmt::Display, point: DVec3) -> Result<()> {
     require!(
         point.abs().cmple(DVec3::splat(1000.0)).all(),
         "{field} is {:?}; give three numbers within 1000 m of zero",
@@ -121,7 +122,7 @@ fn parents_first(bones: &[Bone]) -> Result<Vec<&Bone>> {
     Ok(ordered)
 }
 
-fn check_size(creature: &Creature) -> Result<()> {
+fn check_size(creature: &Creature) -> Result<f64> {
     let size = creature.size();
     let centre = creature.bones[0].from;
     let reach = |bone: &&Bone| bone.from.distance(centre).max(bone.to.distance(centre)) + bone.radius;
@@ -131,23 +132,23 @@ fn check_size(creature: &Creature) -> Result<()> {
         "its size is {size:.3} m, out to bone {:?}; a creature measures 0.1 m to 10 m",
         farthest.name
     );
-    Ok(())
+    Ok(size)
 }
 
-fn check_anchor(creature: &Creature, (bone, point): &Anchor) -> Result<()> {
+fn check_anchor(creature: &Creature, size: f64, (bone, point): &Anchor) -> Result<()> {
     let Some(found) = creature.bone(bone) else {
         refuse!("{bone:?} is not a bone of this creature");
     };
-    check_point(&format!("the point on {bone:?}"), *point)?;
+    check_point(format_args!("the point on {bone:?}"), *point)?;
     let distance = point.distance(found.from);
     require!(
-        distance <= 2.0 * creature.size(),
+        distance <= 2.0 * size,
         "the point on {bone:?} is {distance:.2} m from that bone; keep it within twice the creature's size"
     );
     Ok(())
 }
 
-fn check_muscle(creature: &Creature, Muscle { strength, path, .. }: &Muscle) -> Result<()> {
+fn check_muscle(creature: &Creature, size: f64, Muscle { strength, path, .. }: &Muscle) -> Result<()> {
     require!(
         *strength > 0.0 && *strength <= 1e7,
         "the strength is {strength:?}; give more than 0 and at most 10000000 N"
@@ -157,7 +158,7 @@ fn check_muscle(creature: &Creature, Muscle { strength, path, .. }: &Muscle) -> 
         "the path has {} points; give 2 to {MAX_PATH_POINTS}",
         path.len()
     );
-    path.iter().try_for_each(|anchor| check_anchor(creature, anchor))?;
+    path.iter().try_for_each(|anchor| check_anchor(creature, size, anchor))?;
     require!(
         path.iter().any(|(_, point)| point.distance(path[0].1) >= 1e-4),
         "the path has no length; move its points apart"
@@ -165,9 +166,9 @@ fn check_muscle(creature: &Creature, Muscle { strength, path, .. }: &Muscle) -> 
     Ok(())
 }
 
-fn check_tie(creature: &Creature, Tie { from, to, .. }: &Tie) -> Result<()> {
-    check_anchor(creature, from)?;
-    check_anchor(creature, to)?;
+fn check_tie(creature: &Creature, size: f64, Tie { from, to, .. }: &Tie) -> Result<()> {
+    check_anchor(creature, size, from)?;
+    check_anchor(creature, size, to)?;
     require!(from.1.distance(to.1) >= 1e-3, "its ends are under 1 mm apart; move one");
     Ok(())
 }

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Body, Inertia, Result, file};
 
+pub use build::muscle_mass;
 pub use generate::{Plan, generate};
 
 pub const FORMAT: u32 = 1;
@@ -92,6 +93,15 @@ impl Creature {
         self.bones.iter().find(|bone| bone.name == name)
     }
 
+    pub fn muscle(&self, name: &str) -> Option<&Muscle> {
+        self.muscles.iter().find(|muscle| muscle.name == name)
+    }
+
+    /// Of the bones alone.
+    pub fn bone_weight(&self) -> f64 {
+        self.bones.iter().map(Bone::weight).sum()
+    }
+
     pub fn bounds(&self) -> [DVec3; 2] {
         self.bones.iter().fold([DVec3::INFINITY, DVec3::NEG_INFINITY], |[low, high], bone| {
             [low.min(bone.from.min(bone.to) - bone.radius), high.max(bone.from.max(bone.to) + bone.radius)]
@@ -105,13 +115,17 @@ impl Creature {
 }
 
 impl Bone {
+    pub(crate) fn weight(&self) -> f64 {
+        self.inertia().mass * crate::GRAVITY
+    }
+
     /// About its own `from`, without muscles.
     fn inertia(&self) -> Inertia {
         Inertia::capsule(DVec3::ZERO, self.to - self.from, self.radius, BONE_DENSITY)
     }
 
     /// A ball joint's axes: the swing that is most nearly fore and aft, the other swing, and the bone itself.
-    fn ball_axes(&self) -> [DVec3; 3] {
+    pub fn ball_axes(&self) -> [DVec3; 3] {
         let along = (self.to - self.from).normalize_or(DVec3::NEG_Y);
         let pitch = if along.z.abs() < 0.9 { DVec3::Z } else { DVec3::Y };
         let first = pitch.reject_from_normalized(along).normalize();

@@ -1,6 +1,6 @@
 //! Gives a joint the muscles that it needs: an opposed pair for each way that it swings.
 
-use super::{Bone, Creature, Joint, Muscle};
+use super::{Bone, Joint, Muscle};
 
 impl Bone {
     /// Muscles that turn this bone's joint either way with `torque`, at rest. A ball's twist gets none.
@@ -27,12 +27,5 @@ impl Bone {
             }
         }
         muscles
-    }
-}
-
-impl Creature {
-    /// The weight of the bones alone.
-    pub fn bone_weight(&self) -> f64 {
-        self.bones.iter().map(|bone| bone.inertia().mass).sum::<f64>() * crate::GRAVITY
     }
 }

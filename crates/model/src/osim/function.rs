@@ -17,7 +17,7 @@ impl Reader<'_> {
         let name = owner.required(coordinate_tags)?;
         owner
             .demand(!name.contains(char::is_whitespace), "Sinew does not support a function of several coordinates")?;
-        Ok(Function { coordinate: Some(self.coordinate(owner, name)?), curve })
+        Ok(Function::new(Some(self.coordinate(owner, name)?), curve))
     }
 }
 

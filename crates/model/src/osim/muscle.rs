@@ -5,6 +5,7 @@ use glam::DAffine3;
 use super::element::Element;
 use super::{Reader, millard, unsupported};
 use crate::Result;
+use crate::body::Function;
 use crate::muscle::{Law, Muscle, PathPoint, Route, Thelen};
 
 const MAX_PATH_POINTS: usize = 64;
@@ -26,11 +27,7 @@ impl<'a> Reader<'a> {
             |tag, default| muscle.bounded(tag, default, 0.0..=100.0).map(|time| if is_instant { 0.0 } else { time });
         let pennation = muscle.bounded("pennation_angle_at_optimal", 0.0, 0.0..=1.4)?;
         let steepest = muscle.bounded("maximum_pennation_angle", libm::acos(0.1), 0.01..=1.58)?.min(libm::acos(0.01));
-        let least = muscle.bounded("minimum_activation", 0.01, 0.0..=1.0)?.max(muscle.bounded(
-            "min_control",
-            0.0,
-            -1.0..=1.0,
-        )?);
+        let least = muscle.bounded("minimum_activation", 0.01, 0.0..=1.0)?;
         let strength = muscle.bounded("max_isometric_force", 1000.0, 0.0..=1e7)?;
         self.body.muscles.push(Muscle {
             name: muscle.name().to_owned(),
@@ -45,7 +42,7 @@ impl<'a> Reader<'a> {
             max_speed: muscle.bounded("max_contraction_velocity", 10.0, 0.01..=1000.0)?,
             activation_time: time("activation_time_constant", rise)?,
             deactivation_time: time("deactivation_time_constant", fall)?,
-            excitation_range: [least, muscle.number("max_control", 1.0)?.clamp(least, 1.0)],
+            least_activation: least,
             rest_activation: muscle.number("default_activation", 0.05)?.clamp(least, 1.0),
             law,
         });
@@ -101,11 +98,15 @@ impl<'a> Reader<'a> {
                     "Sinew does not support a moving point on an offset frame",
                 )?;
                 let along = |x| {
-                    self.function(
+                    let function = self.function(
                         point,
                         &format!("{x}_location"),
                         &[&format!("socket_{x}_coordinate"), &format!("{x}_coordinate")],
-                    )
+                    )?;
+                    Result::Ok(Function {
+                        domain: function.coordinate.map_or(function.domain, |index| self.body.coordinates[index].range),
+                        ..function
+                    })
                 };
                 Ok(PathPoint { bone, location: [along('x')?, along('y')?, along('z')?], condition: None })
             }

@@ -170,6 +170,7 @@ impl<'a> Reader<'a> {
             bone: self.body.bones.len(),
             is_angle: true,
             rest: element.bounded("default_value", 0.0, -1000.0..=1000.0)?,
+            rest_speed: element.bounded("default_speed_value", 0.0, -1e4..=1e4)?,
             range,
             locked: element.flag("locked", false)?,
             clamped: element.flag("clamped", false)?,

@@ -52,6 +52,14 @@ fn a_broken_model_is_refused_with_the_part_named() {
 }
 
 #[test]
+fn a_default_speed_is_part_of_the_rest_frame() {
+    let body =
+        edited(r#"<Coordinate name="ry">"#, r#"<Coordinate name="ry"><default_speed_value>3</default_speed_value>"#)
+            .unwrap();
+    assert_eq!(body.rest_frame().speeds[..3], [0.0, 3.0, 0.0]);
+}
+
+#[test]
 fn a_defaults_list_stands_in_for_what_a_muscle_leaves_out() {
     let body = edited(
         "<Ground",

@@ -22,6 +22,7 @@ fn every_usual_way_to_save_a_motion_reads_the_same() {
         "\"time\";\"ring1\";\"ring0_tx\"\n0;0;0\n0,5;22,5;1,5\n",
         "Time (ms),ring1 (deg),ring0_tx (m),note\r0,0,0,start\r500,22.5,1.5,\"a, b\"\r",
         "Ring0 Tx,time,ring1,\n0,0,0,0\n1.5,0.5,22.5,1\n",
+        "time,/ring1/ring1/value,/ring0/ring0_tx/value\n0,0,0\n0.5,0.39269908169872414,1.5\n",
         "time,ring1,ring0_tx\ns,deg,m\n0,0,0\n0.5,22.5,1.5\n",
         "Time is in seconds\nnRows=7\nendheader\n  time   ring1  ring0_tx\n  0  0  0\n  0.5  22.5  1.5\n",
         "time\t/jointset/ring1/ring1/value\t/jointset/ring0/ring0_tx/value\n0\t0\t0\n0.5\t0.39269908169872414\t1.5\n",

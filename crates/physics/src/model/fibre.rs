@@ -18,7 +18,7 @@ pub struct Fibre {
     /// The time constants of activation, in steps.
     pub rise: f32,
     pub fall: f32,
-    pub excitation_range: [f32; 2],
+    pub least_activation: f32,
     pub law: Law,
 }
 
@@ -82,7 +82,7 @@ impl Fibre {
             stride: (muscle.max_speed * dt) as f32,
             rise: (muscle.activation_time / dt) as f32,
             fall: (muscle.deactivation_time / dt) as f32,
-            excitation_range: muscle.excitation_range.map(|level| level as f32),
+            least_activation: muscle.least_activation as f32,
             law,
         }
     }

@@ -42,13 +42,11 @@ fn implicit_inertia(stiffness: f64, damping: f64, dt: f64) -> f32 {
 impl JointForces {
     pub fn new(body: &Body, skeleton: &Skeleton, dt: f64) -> Self {
         let mut springs = vec![Spring::default(); skeleton.dofs];
-        let stiffness = muscle_stiffness(body, dt);
+        let shortfalls = shortfalls(body, skeleton, &body.rest_moment_arms(), dt);
         for (index, coordinate) in body.coordinates.iter().enumerate() {
             let Some(dof) = skeleton.dof_of[index] else { continue };
-            // Muscles are explicit, which is stable while dt² · k < 2 · inertia. Any shortfall is made up,
-            // so a strong muscle on a tiny bone slows that bone instead of blowing up.
-            let shortfall = 0.5 * dt * dt * stiffness[index] - least_inertia(body, skeleton, index);
-            springs[dof].armature = shortfall.max(1e-12) as f32;
+            // A strong muscle on a tiny bone then slows that bone instead of blowing up.
+            springs[dof].armature = shortfalls[index].max(1e-12) as f32;
             // No step can follow half a radian, so this only keeps an absurd state finite.
             springs[dof].max_speed = if coordinate.is_angle { (0.5 / dt) as f32 } else { 1e4 };
         }
@@ -74,14 +72,20 @@ impl JointForces {
     }
 }
 
-/// For each coordinate, Gershgorin's bound on the stiffness that fully active muscles give it within one step.
-fn muscle_stiffness(body: &Body, dt: f64) -> Vec<f64> {
-    let mut stiffness = vec![0.0; body.coordinates.len()];
-    for (muscle, arms) in body.muscles.iter().zip(body.rest_moment_arms()) {
+/// For each coordinate, the inertia that it lacks for its muscles to be stable, or a negative number.
+///
+/// Muscles are explicit, which is stable while dt² · k < 2 · inertia. Here k is Gershgorin's bound on the
+/// stiffness that fully active muscles give within one step.
+pub fn shortfalls(body: &Body, skeleton: &Skeleton, moment_arms: &[Vec<(usize, f64)>], dt: f64) -> Vec<f64> {
+    let mut shortfalls: Vec<_> =
+        (0..body.coordinates.len()).map(|index| -least_inertia(body, skeleton, index)).collect();
+    for (muscle, arms) in body.muscles.iter().zip(moment_arms) {
         let reach: f64 = arms.iter().map(|(_, arm)| arm.abs()).sum();
-        arms.iter().for_each(|&(index, arm)| stiffness[index] += step_stiffness(muscle, dt) * arm.abs() * reach);
+        arms.iter().for_each(|&(index, arm)| {
+            shortfalls[index] += 0.5 * dt * dt * step_stiffness(muscle, dt) * arm.abs() * reach
+        });
     }
-    stiffness
+    shortfalls
 }
 
 /// The tendon, in series with the fibre's resistance to being stretched in one step.

@@ -16,10 +16,17 @@ use sinew_model::{Arena, Body};
 /// Motions are recorded, and controllers act, on multiples of this. Every step divides it.
 pub const TICK: f64 = 0.01;
 
-/// 1 ms for an OpenSim model. For a creature at most 3 ms · sqrt(size / 1 m), and at most 5 ms.
+/// For an OpenSim model 1 ms, or down to 0.1 ms if a bone is too light for its muscles at that.
+/// For a creature at most 3 ms · sqrt(size / 1 m), and at most 5 ms.
 pub fn default_steps_per_tick(body: &Body) -> u32 {
     match body.kind {
-        Kind::OpenSim => 10,
+        Kind::OpenSim => {
+            let (skeleton, arms) = (skeleton::Skeleton::new(body), body.rest_moment_arms());
+            let is_stable = |&steps: &u32| {
+                joint_force::shortfalls(body, &skeleton, &arms, TICK / f64::from(steps)).iter().all(|&lack| lack <= 0.0)
+            };
+            [10, 20, 40].into_iter().find(is_stable).unwrap_or(100)
+        }
         Kind::Creature => steps_per_tick(0.003 * body.size().sqrt()).max(2),
     }
 }

@@ -44,7 +44,15 @@ pub enum Place {
 /// A point that travels over its link, along up to three directions.
 pub struct Mover {
     pub base: Vec3,
-    pub travels: Vec<(Vec3, Drive)>,
+    pub travels: Vec<Travel>,
+}
+
+pub struct Travel {
+    pub direction: Vec3,
+    pub drive: Drive,
+    /// Beyond each end of the domain, the amount stays at that end's.
+    pub domain: [f32; 2],
+    pub at_ends: [f32; 2],
 }
 
 #[derive(Clone, Copy)]
@@ -148,7 +156,7 @@ impl Paths {
             if let Place::Moving { mover, first_lever } = end {
                 *first_lever = self.levers.len();
                 self.levers
-                    .extend(self.movers[*mover].travels.iter().map(|(_, drive)| Lever { muscle, dof: drive.dof }));
+                    .extend(self.movers[*mover].travels.iter().map(|travel| Lever { muscle, dof: travel.drive.dof }));
             }
         }
         let span = Span { muscle, ends, conditions };
@@ -165,7 +173,12 @@ impl Paths {
         for (function, axis) in point.location.iter().zip(DVec3::AXES) {
             let direction = mount.link_from_bone.matrix3 * axis;
             match skeleton.drive(function) {
-                Ok(drive) => travels.push((direction.as_vec3(), drive)),
+                Ok(drive) => travels.push(Travel {
+                    direction: direction.as_vec3(),
+                    drive,
+                    domain: function.domain.map(|end| end as f32),
+                    at_ends: function.domain.map(|end| function.curve.value(end) as f32),
+                }),
                 Err(amount) => base += direction * amount,
             }
         }

@@ -27,7 +27,7 @@ pub fn place<S: Simd>(batch: &mut Batch<S>, model: &Model, lane: usize, frame: &
         state.attitude.1.set_lane(lane, attitude.xyz().as_vec3());
     }
     for (index, (muscle, fibre)) in batch.muscles.iter_mut().zip(&model.fibres).enumerate() {
-        muscle.activation.lanes()[lane] = (frame.activations[index] as f32).clamp(fibre.excitation_range[0], 1.0);
+        muscle.activation.lanes()[lane] = (frame.activations[index] as f32).clamp(fibre.least_activation, 1.0);
         muscle.fibre.lanes()[lane] = frame.fibre_lengths[index]
             .map_or(-1.0, |length| (length as f32 / fibre.optimal_length).clamp(fibre.shortest, 1e3));
         muscle.tension.lanes()[lane] = 0.0;
@@ -38,9 +38,12 @@ pub fn place<S: Simd>(batch: &mut Batch<S>, model: &Model, lane: usize, frame: &
 #[inline(always)]
 pub fn take_inputs<S: Simd>(batch: &mut Batch<S>, model: &Model, first: usize, inputs: &Inputs) {
     for ((muscle, fibre), excitation) in batch.muscles.iter_mut().zip(&model.fibres).zip(&inputs.excitations) {
-        let (wanted, [least, most]) = (Real::load(batch.simd, excitation, first), fibre.excitation_range);
-        // In this order NaN becomes the least.
-        muscle.excitation = wanted.above(least).select(wanted, least).min(most);
+        let wanted = Real::load(batch.simd, excitation, first);
+        // In this order NaN becomes 0.
+        muscle.excitation = wanted.above(0.0).select(wanted, 0.0).min(1.0);
+        if fibre.rise == 0.0 {
+            muscle.activation = muscle.excitation.max(fibre.least_activation);
+        }
     }
     for (dof, torque) in model.skeleton.dof_of.iter().zip(&inputs.torques) {
         if let Some(dof) = *dof {

@@ -1,6 +1,6 @@
 //! From the root outwards: where each link is, how it moves, and what its own mass asks for.
 
-use std::f32::consts::TAU;
+use std::f32::consts::{PI, TAU};
 
 use fearless_simd::Simd;
 use glam::Vec3;
@@ -139,7 +139,7 @@ pub fn weigh_links<S: Simd>(batch: &mut Batch<S>, model: &Model) {
     }
 }
 
-/// The body-fixed x, y and z angles of each spherical joint, as near as whole turns allow to what they were.
+/// The body-fixed x, y and z angles of each spherical joint, as near as they can be to what they were.
 #[inline(always)]
 pub fn derive_ball_angles<S: Simd>(batch: &mut Batch<S>, model: &Model) {
     for (state, link) in batch.links.iter().zip(&model.skeleton.links) {
@@ -149,8 +149,20 @@ pub fn derive_ball_angles<S: Simd>(batch: &mut Batch<S>, model: &Model) {
         let first = (-z.y).atan2(z.z);
         let (sin, cos) = first.sin_cos();
         let angles = [first, z.x.atan2(z.z * cos - z.y * sin), (x.y * cos + x.z * sin).atan2(y.y * cos + y.z * sin)];
-        for (dof, angle) in batch.dofs[ball.first_dof..].iter_mut().zip(angles) {
-            dof.position = ((dof.position - angle) / TAU).round().mul_add(TAU, angle);
+        // A second set of angles gives the same attitude.
+        let (dofs, mut choices) = (
+            &mut batch.dofs[ball.first_dof..ball.first_dof + 3],
+            [angles, [angles[0] + PI, -angles[1] + PI, angles[2] + PI]],
+        );
+        let mut misses = [first.all(0.0); 2];
+        for (angles, miss) in choices.iter_mut().zip(&mut misses) {
+            for (angle, dof) in angles.iter_mut().zip(&*dofs) {
+                *angle = ((dof.position - *angle) / TAU).round().mul_add(TAU, *angle);
+                *miss += (dof.position - *angle).abs();
+            }
+        }
+        for (index, dof) in dofs.iter_mut().enumerate() {
+            dof.position = misses[1].below(misses[0]).select(choices[1][index], choices[0][index]);
         }
     }
 }

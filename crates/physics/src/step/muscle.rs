@@ -37,7 +37,7 @@ pub fn contract<S: Simd>(batch: &mut Batch<S>, model: &Model) {
             is_rising.select(1.0, slowing),
             is_rising.select(slowing.mul_add(fibre.rise, 0.5), slowing.mul_add(0.5, fibre.fall)),
         );
-        muscle.activation = gap.mul_add((over / under).min(1.0), muscle.activation);
+        muscle.activation = gap.mul_add((over / under).min(1.0), muscle.activation).max(fibre.least_activation);
     }
 }
 

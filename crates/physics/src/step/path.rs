@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 
 use super::state::Batch;
 use crate::Model;
-use crate::model::path::Place;
+use crate::model::path::{Place, Travel};
 use crate::vector::{Operand, Spatial, Vector};
 
 #[inline(always)]
@@ -15,10 +15,14 @@ pub fn measure<S: Simd>(batch: &mut Batch<S>, model: &Model) {
     }
     for (state, mover) in batch.movers.iter_mut().zip(&paths.movers) {
         let mut position = Vector::splat(batch.simd, mover.base);
-        for ((direction, drive), rate) in mover.travels.iter().zip(&mut state.rates) {
-            let travel = drive.at(batch.dofs[drive.dof].position);
-            position = Vector::splat(batch.simd, *direction).mul_add(travel.value, position);
-            *rate = travel.slope;
+        for (Travel { direction, drive, domain, at_ends }, rate) in mover.travels.iter().zip(&mut state.rates) {
+            let coordinate = batch.dofs[drive.dof].position;
+            let sample = drive.at(coordinate);
+            let amount = coordinate
+                .below(domain[0])
+                .select(at_ends[0], coordinate.above(domain[1]).select(at_ends[1], sample.value));
+            position = Vector::splat(batch.simd, *direction).mul_add(amount, position);
+            *rate = sample.slope;
         }
         state.position = position;
     }
@@ -68,8 +72,8 @@ fn measure_spans<S: Simd>(batch: &mut Batch<S>, model: &Model) {
                 let &Place::Moving { mover, first_lever } = end else { continue };
                 let outward = if side == 0 { -direction } else { near_from_far.inverse().turn(direction) };
                 let travels = model.paths.movers[mover].travels.iter().zip(&batch.movers[mover].rates);
-                for (((along, _), &rate), slope) in travels.zip(&mut batch.slopes[first_lever..]) {
-                    *slope = outward.dot(Vector::splat(batch.simd, *along)) * rate;
+                for ((travel, &rate), slope) in travels.zip(&mut batch.slopes[first_lever..]) {
+                    *slope = outward.dot(Vector::splat(batch.simd, travel.direction)) * rate;
                 }
             }
         }

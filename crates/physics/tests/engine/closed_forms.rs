@@ -99,6 +99,21 @@ fn a_thrown_body_follows_a_parabola() {
 }
 
 #[test]
+fn a_steady_turn_about_y_is_written_as_one_growing_angle() {
+    let ball = crate::creature(r#"bones: [(name: "ball", from: (0, 0, 0), to: (0, 0, 0), radius: 0.2)]"#);
+    let mut rig = Rig::new(ball, vec![], |frame| {
+        (frame.coordinates[1], frame.speeds[1], frame.coordinates[TY]) = (2.0, 3.0, 100.0)
+    });
+    for tick in 0..300 {
+        assert!(
+            (rig.coordinate(1) - 2.0 - 0.03 * tick as f32).abs() < 1e-3 && rig.coordinate(0).abs() < 1e-3,
+            "at tick {tick}"
+        );
+        rig.run(0.01);
+    }
+}
+
+#[test]
 fn a_push_accelerates_the_centre_of_mass_by_force_over_mass() {
     let mut rig = Rig::new(starter("hound"), vec![], |frame| frame.coordinates[TY] = 10.0);
     rig.worlds.inputs.pushes[1].set_lane(0, Vec3::Z * 60.0);

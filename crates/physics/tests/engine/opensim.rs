@@ -46,6 +46,20 @@ fn the_contraption_has_the_anatomy_that_opensim_gives_it() {
 }
 
 #[test]
+fn a_moving_point_stops_at_the_end_of_its_coordinates_range() {
+    let text = include_str!("../data/contraption.osim");
+    let narrow = text.replace(r#"<Coordinate name="bend">"#, r#"<Coordinate name="bend"><range>0 1</range>"#);
+    let body = Arc::new(BodySource::OpenSim(narrow).body().unwrap());
+    let mut coordinates = body.rest_coordinates();
+    coordinates[9] = 1.5;
+    assert_eq!(body.muscles[1].path[1].local(&coordinates), Some(glam::dvec3(-0.05, 0.02, 0.01)));
+
+    let mut anatomy = Anatomy::new(body.clone(), InstructionSet::fastest());
+    anatomy.set_pose(coordinates.clone());
+    assert!((f64::from(anatomy.muscle(1).0) - body.pose(coordinates).path_length(&body.muscles[1])).abs() < 1e-6);
+}
+
+#[test]
 fn the_contraption_moves_as_it_does_in_opensim() {
     let (body, motion) = contraption();
     let controls = Controls::open(&body, &data("controls.sto")).unwrap();

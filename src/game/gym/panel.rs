@@ -1,0 +1,131 @@
+//! The Gym's side panel: what is being learned, how well, and the controls for it.
+
+use bevy_egui::egui::{self, Key, RichText};
+use egui_plot::{Line, Plot, Points};
+use sinew_control::Task;
+use sinew_learn::{Crowned, Progress};
+use sinew_model::BodySource;
+
+use super::Gym;
+use crate::game::library::Slot;
+use crate::game::shell::{Go, Shared};
+use crate::game::theme;
+
+const TASKS: [(Task, &str, &str); 4] = [
+    (Task::Run, "Run", "As far as it can in 10 seconds"),
+    (Task::Stand, "Stand", "Stay up and stay put, even when shoved"),
+    (Task::Jump, "Jump", "As high as it can, and land on its feet"),
+    (Task::Steer, "Steer", "Run wherever it is told. Then drive it with the arrow keys"),
+];
+
+pub fn headline(Crowned { champion, brain, .. }: &Crowned) -> String {
+    match brain.task {
+        Task::Run if brain.arena.finish.is_some() => format!("{:.1} points", champion.score),
+        Task::Run | Task::Steer => format!("{:.1} m in 10 s", champion.score),
+        Task::Stand => format!("{:.0}% steady", 100.0 * champion.score),
+        Task::Jump => format!("{:.2} m high", champion.score),
+    }
+}
+
+impl Gym {
+    pub(super) fn panel(&mut self, ui: &mut egui::Ui, shared: &mut Shared, progress: &Progress) -> Option<Go> {
+        let mut slot = self.slot.clone();
+        ui.add(egui::Label::new(RichText::new(&self.figure.body.name).heading()).truncate());
+        ui.horizontal(|ui| {
+            TASKS.map(|(task, name, tip)| ui.selectable_value(&mut slot.task, task, name).on_hover_text(tip))
+        });
+        match (progress.champions.last(), &progress.trouble) {
+            (Some(best), _) => standing(ui, best, progress),
+            (None, Some(trouble)) => drop(ui.colored_label(theme::ACCENT, format!("⚠ It cannot learn yet: {trouble}"))),
+            (None, None) => drop(ui.weak("Warming up…")),
+        }
+        self.curve(ui, progress);
+        self.controls(ui, shared);
+
+        let is_creature = matches!(shared.library.item(&slot.id).source, BodySource::Creature(_));
+        let mut go = None;
+        ui.add_enabled_ui(is_creature, |ui| {
+            theme::section(ui, "Body");
+            ui.checkbox(&mut slot.is_tuned, "Let the muscles move too").on_hover_text(
+                "Also search for better places and strengths for the muscles. Your drawing stays as it is",
+            );
+            let tuned = progress.champions.last().filter(|_| self.slot.is_tuned).map(|best| &best.brain.body);
+            if let Some(BodySource::Creature(tuned)) = tuned
+                && ui.button("Take these muscles to the Workshop").clicked()
+            {
+                go = Some(Go::Replace(slot.id.clone(), tuned.clone()));
+            }
+            ui.add_space(4.0);
+            if theme::main_button(ui, "Change it in the Workshop (E)").clicked() {
+                go = Some(Go::Edit(slot.id.clone()));
+            }
+        });
+        go.or((slot != self.slot).then_some(Go::Train(slot)))
+    }
+
+    fn curve(&self, ui: &mut egui::Ui, progress: &Progress) {
+        let mut points: Vec<_> =
+            progress.champions.iter().map(|crowned| [crowned.seconds, crowned.champion.score]).collect();
+        let shown = self.showing.as_ref().map(|showing| [showing.crowned.seconds, showing.crowned.champion.score]);
+        points.extend(points.last().map(|&[_, score]| [progress.seconds, score]));
+        let plot = Plot::new("curve")
+            .height(170.0)
+            .include_y(0.0)
+            .include_x(0.0)
+            .include_x(5.0)
+            .x_axis_label("seconds of training");
+        plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false).show(ui, |plot| {
+            plot.line(Line::new("Best", points).color(theme::ACCENT).width(2.5).fill(0.0));
+            plot.points(Points::new("On show", shown.into_iter().collect::<Vec<_>>()).radius(4.5).color(theme::PAPER));
+        });
+    }
+
+    fn controls(&mut self, ui: &mut egui::Ui, shared: &mut Shared) {
+        let slot: &Slot = &self.slot;
+        let run = shared.coach.runs.get(slot).map(|run| &run.background).filter(|run| !run.is_stopped());
+        let is_training = run.is_some_and(|run| !run.is_paused());
+        let (mut resumes, mut restarts) = (false, false);
+        ui.horizontal(|ui| {
+            let toggle = ui
+                .button(if is_training { "Pause" } else { "Resume" })
+                .on_hover_text("Space. Training goes on while you are on other screens");
+            if toggle.clicked() || ui.input(|input| input.key_pressed(Key::Space)) {
+                run.iter().for_each(|run| run.set_paused(true));
+                resumes = !is_training;
+            }
+            if ui
+                .add_enabled(run.is_some(), egui::Button::new("Stop"))
+                .on_hover_text("The best so far is kept")
+                .clicked()
+            {
+                run.iter().for_each(|run| run.stop());
+            }
+            restarts = ui
+                .button("Start over")
+                .on_hover_text("Learn again from nothing. The saved brain stays until it is beaten")
+                .clicked();
+        });
+        if restarts {
+            shared.notices.report(shared.coach.start(&shared.library, slot, true));
+            (self.pinned, self.showing) = (None, None);
+        } else if resumes {
+            shared.notices.report(shared.coach.train(&shared.library, slot));
+        }
+        if let Some(showing) = &self.showing
+            && ui.button("Export this brain…").on_hover_text("One file, with its body, to send to a friend").clicked()
+        {
+            shared.dialogs.export(&self.figure.body.name, "brain", showing.crowned.brain.to_text());
+        }
+    }
+}
+
+fn standing(ui: &mut egui::Ui, best: &Crowned, progress: &Progress) {
+    let outcomes = &best.champion.outcomes;
+    ui.label(RichText::new(headline(best)).size(32.0).color(theme::ACCENT));
+    ui.label(format!(
+        "Stays up in {} of {} tries",
+        outcomes.iter().filter(|outcome| !outcome.fell).count(),
+        outcomes.len()
+    ));
+    ui.weak(format!("{:.1} hours of practice in {:.0} s", progress.simulated_seconds / 3600.0, progress.seconds));
+}

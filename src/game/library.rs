@@ -1,0 +1,264 @@
+//! The player's creatures and brains on disk, and the starters beside them.
+//!
+//! Files are named by an id that never changes, so two creatures of one name, or any name at all, are safe.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use sinew_control::{Brain, Task, starter_brain};
+use sinew_model::{Body, BodySource, Refusal, Result, STARTERS, file};
+
+/// Added to the name of a deleted body's file. Nothing is ever removed.
+const DELETED: &str = "deleted";
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Id(String);
+
+#[derive(Clone)]
+pub struct Item {
+    pub id: Id,
+    pub source: BodySource,
+    pub body: Arc<Body>,
+    pub is_starter: bool,
+    pub is_deleted: bool,
+    /// Its file is out of date, because of an edit or a save that failed.
+    is_unsaved: bool,
+}
+
+/// Which of a creature's brains.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Slot {
+    pub id: Id,
+    pub task: Task,
+    /// Its muscles were moved, so its body is no longer the one that was drawn.
+    pub is_tuned: bool,
+}
+
+pub struct Library {
+    folder: PathBuf,
+    /// The player's own, newest first, and then the starters.
+    pub items: Vec<Item>,
+    /// Brains that were opened but could not be saved.
+    unsaved_brains: HashMap<Slot, Brain>,
+}
+
+impl Item {
+    fn new(id: Id, source: BodySource, body: Arc<Body>) -> Self {
+        Self { id, source, body, is_starter: false, is_deleted: false, is_unsaved: false }
+    }
+
+    pub fn slot(&self, task: Task) -> Slot {
+        Slot { id: self.id.clone(), task, is_tuned: false }
+    }
+}
+
+impl Library {
+    /// Also returns what could not be read. Those files are left as they are.
+    pub fn open(folder: PathBuf) -> (Self, Vec<Refusal>) {
+        let mut paths: Vec<_> =
+            std::fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+        paths.sort_by_cached_key(|path| {
+            std::cmp::Reverse((path.metadata().and_then(|about| about.modified()).ok(), path.clone()))
+        });
+        let (mut library, mut troubles) =
+            (Self { folder, items: Vec::new(), unsaved_brains: HashMap::new() }, Vec::new());
+        for path in paths {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let Some(stem) = name.strip_suffix(".creature.ron").or(name.strip_suffix(".osim")) else { continue };
+            let (stem, is_deleted) =
+                stem.strip_suffix(&format!(".{DELETED}")).map_or((stem, false), |stem| (stem, true));
+            match BodySource::open(&path) {
+                Ok((source, body)) => {
+                    library.items.push(Item { is_deleted, ..Item::new(Id(stem.into()), source, Arc::new(body)) })
+                }
+                Err(trouble) => troubles.push(trouble),
+            }
+        }
+        library.items.extend(STARTERS.map(|(name, _)| {
+            let (source, body) = BodySource::open(name.as_ref()).expect("the starters are tested");
+            Item { is_starter: true, ..Item::new(Id(format!("starter.{name}")), source, Arc::new(body)) }
+        }));
+        (library, troubles)
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub fn item(&self, id: &Id) -> &Item {
+        self.items.iter().find(|item| item.id == *id).expect("items are never removed")
+    }
+
+    fn item_mut(&mut self, id: &Id) -> &mut Item {
+        self.items.iter_mut().find(|item| item.id == *id).expect("items are never removed")
+    }
+
+    pub fn add(&mut self, source: BodySource, body: Arc<Body>) -> Id {
+        let hint: String = body.name.chars().filter(char::is_ascii_alphanumeric).take(24).collect();
+        let now = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_micros();
+        let id = Id(format!(
+            "{}{now:x}-{}",
+            if hint.is_empty() { hint } else { hint.to_lowercase() + "-" },
+            self.items.len()
+        ));
+        self.items.insert(0, Item { is_unsaved: true, ..Item::new(id.clone(), source, body) });
+        id
+    }
+
+    pub fn update(&mut self, id: &Id, source: BodySource, body: Arc<Body>) {
+        let item = self.item_mut(id);
+        (item.source, item.body, item.is_unsaved) = (source, body, true);
+    }
+
+    /// Copies in a body or a brain, unless it is here already. The file itself is never changed.
+    pub fn import(&mut self, path: &Path) -> Result<Slot> {
+        let (brain, source, body) = if file::is_named(path, ".brain") {
+            Brain::open(path).map(|(brain, body)| (Some(brain.clone()), brain.body, body))?
+        } else {
+            BodySource::open(path).map(|(source, body)| (None, source, Arc::new(body)))?
+        };
+        let task = brain.as_ref().map_or(Task::Run, |brain| brain.task);
+        let is_same = |item: &&Item| {
+            !item.is_deleted
+                && item.source == source
+                && (brain.is_none()
+                    || self.brain(&item.slot(task)).is_ok_and(|known| known.map(|(known, _)| known) == brain))
+        };
+        if let Some(item) = self.items.iter().find(is_same) {
+            return Ok(item.slot(task));
+        }
+        let slot = Slot { id: self.add(source, body), task, is_tuned: false };
+        self.unsaved_brains.extend(brain.map(|brain| (slot.clone(), brain)));
+        Ok(slot)
+    }
+
+    pub fn set_deleted(&mut self, id: &Id, is_deleted: bool) -> Result<()> {
+        let (item, changed) = (self.item(id), Item { is_deleted, ..self.item(id).clone() });
+        let (from, to) = (self.body_path(item), self.body_path(&changed));
+        if from.exists() {
+            std::fs::rename(&from, to)
+                .map_err(|error| Refusal(format!("{}: cannot be moved: {error}", from.display())))?;
+        }
+        *self.item_mut(id) = changed;
+        Ok(())
+    }
+
+    /// Whatever cannot be saved stays in memory, for the next try.
+    pub fn save(&mut self) -> Result<()> {
+        while let Some(index) = self.items.iter().position(|item| item.is_unsaved) {
+            let item = &self.items[index];
+            save_text(&self.body_path(item), &item.source.to_text())?;
+            self.items[index].is_unsaved = false;
+        }
+        for (slot, brain) in &self.unsaved_brains {
+            save_text(&self.brain_path(slot), &brain.to_text())?;
+        }
+        self.unsaved_brains.clear();
+        Ok(())
+    }
+
+    /// With the body that it was trained in, which may since have been edited.
+    pub fn brain(&self, slot: &Slot) -> Result<Option<(Brain, Arc<Body>)>> {
+        let path = self.brain_path(slot);
+        if path.exists() {
+            return Brain::open(&path).map(Some);
+        }
+        let built_in = slot
+            .id
+            .0
+            .strip_prefix("starter.")
+            .filter(|_| slot.task == Task::Run && !slot.is_tuned)
+            .and_then(starter_brain);
+        let text = self.unsaved_brains.get(slot).map(Brain::to_text);
+        text.as_deref().or(built_in).map(Brain::parse).transpose()
+    }
+
+    pub fn brain_path(&self, Slot { id, task, is_tuned }: &Slot) -> PathBuf {
+        self.folder.join(format!("{}.{task}{}.brain", id.0, if *is_tuned { ".tuned" } else { "" }))
+    }
+
+    fn body_path(&self, item: &Item) -> PathBuf {
+        let state = if item.is_deleted { format!(".{DELETED}") } else { String::new() };
+        self.folder.join(format!("{}{state}.{}", item.id.0, item.source.extension()))
+    }
+}
+
+/// The library's folder is made only when there is something to put in it.
+pub fn save_text(path: &Path, text: &str) -> Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    std::fs::create_dir_all(folder)
+        .map_err(|error| Refusal(format!("{}: cannot be saved to: {error}", folder.display())))?;
+    file::save(path, |out| out.write_all(text.as_bytes()))
+}
+
+#[cfg(test)]
+mod tests {
+    use sinew_model::workshop::blank;
+
+    use super::*;
+
+    fn add(library: &mut Library, name: &str) -> Id {
+        library.add(BodySource::Creature(blank(name)), Arc::new(blank(name).body().unwrap()))
+    }
+
+    fn names(folder: &Path) -> Vec<(String, bool)> {
+        let (library, troubles) = Library::open(folder.into());
+        assert_eq!(troubles, []);
+        let mut names: Vec<_> = library
+            .items
+            .iter()
+            .filter(|item| !item.is_starter)
+            .map(|item| (item.body.name.clone(), item.is_deleted))
+            .collect();
+        names.sort();
+        names
+    }
+
+    #[test]
+    fn no_name_overwrites_another_or_leaves_the_folder() {
+        let outer = tempfile::tempdir().unwrap();
+        let (folder, given) = (outer.path().join("saves"), ["../../Rex", "CON", "Rex", "Rex", "rex", "犬", "猫"]);
+        let mut library = Library::open(folder.clone()).0;
+        for name in given {
+            add(&mut library, name);
+        }
+        library.save().unwrap();
+        assert_eq!(names(&folder), given.map(|name| (name.to_owned(), false)));
+        assert_eq!(std::fs::read_dir(&outer).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn deleting_can_be_undone_after_a_restart() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut library = Library::open(folder.path().into()).0;
+        let id = add(&mut library, "Rex");
+        library.save().and_then(|()| library.set_deleted(&id, true)).unwrap();
+        assert_eq!(names(folder.path()), [("Rex".into(), true)]);
+        Library::open(folder.path().into()).0.set_deleted(&id, false).unwrap();
+        assert_eq!(names(folder.path()), [("Rex".into(), false)]);
+    }
+
+    #[test]
+    fn work_that_cannot_be_saved_stays_until_it_can() {
+        let outer = tempfile::tempdir().unwrap();
+        let folder = outer.path().join("saves");
+        std::fs::write(&folder, "a file in the folder's way").unwrap();
+        let mut library = Library::open(folder.clone()).0;
+        add(&mut library, "Rex");
+        assert!(library.save().is_err());
+        std::fs::remove_file(&folder).unwrap();
+        library.save().unwrap();
+        assert_eq!(names(&folder), [("Rex".into(), false)]);
+    }
+
+    #[test]
+    fn a_bad_file_is_reported_and_left_alone() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("bad.creature.ron"), "Creature(").unwrap();
+        let (library, troubles) = Library::open(folder.path().into());
+        assert!(troubles[0].0.contains("bad.creature.ron") && library.items.len() == STARTERS.len());
+        assert!(folder.path().join("bad.creature.ron").exists());
+    }
+}

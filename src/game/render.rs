@@ -1,0 +1,122 @@
+//! Pictures of the game's scene, with no window.
+
+use std::path::Path;
+use std::sync::{Arc, mpsc};
+
+use anyhow::Context;
+use bevy::camera::RenderTarget;
+use bevy::prelude::*;
+use bevy::render::RenderPlugin;
+use bevy::render::render_resource::TextureFormat;
+use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
+use bevy::window::ExitCondition;
+use image::RgbaImage;
+use sinew_control::{Brain, Setting, Task};
+use sinew_model::{Arena, BodySource, file};
+use sinew_physics::{InstructionSet, default_steps_per_tick};
+
+use super::figure::{Figure, Stance};
+use super::runners::Runners;
+use super::scene::Scene;
+use super::view::View;
+use super::{quiet_log, stage, start};
+
+/// Frames for new meshes and materials to reach the GPU, and the most to wait for a picture.
+const WARM_UP: usize = 4;
+const PATIENCE: usize = 200;
+
+pub enum Subject {
+    Body(Figure),
+    Brain(Figure, Box<Runners>, Arc<Setting>),
+    Arena(Arena),
+}
+
+impl Subject {
+    pub fn open(path: &Path, instructions: InstructionSet) -> sinew_model::Result<Self> {
+        Ok(if file::is_named(path, ".brain") {
+            let (brain, body) = Brain::open(path)?;
+            let setting = Setting::new(
+                body.clone(),
+                brain.task,
+                brain.arena.clone(),
+                default_steps_per_tick(&body),
+                instructions,
+            );
+            Self::Brain(Figure::new(&brain.body, body), Box::new(Runners::scored(&setting, brain.rhythm())), setting)
+        } else if Arena::is_named(path) {
+            Self::Arena(Arena::open(path)?)
+        } else {
+            let (source, body) = BodySource::open(path)?;
+            Self::Body(Figure::new(&source, Arc::new(body)))
+        })
+    }
+
+    /// A brain runs its task until `time`. Anything else is still, and the camera goes round it in 4 s.
+    fn stage(&mut self, scene: &mut Scene, time: f64) {
+        let turn = time as f32 * std::f32::consts::FRAC_PI_2;
+        match self {
+            Self::Body(figure) => {
+                figure.draw(scene, &Stance::posed(&figure.body, figure.body.rest_coordinates()));
+                let [low, high] = figure.body.rest_pose().bounds();
+                let view = View::of(low.midpoint(high).as_vec3(), 0.75 * figure.size);
+                (scene.view, scene.size) = (View { yaw: view.yaw + turn, ..view }, figure.size);
+            }
+            Self::Brain(figure, runners, setting) => {
+                let arena = &setting.arena;
+                runners.advance(time - runners.clock(), |_| {});
+                figure.draw(scene, &runners.stance(0));
+                let (centre, room) = (runners.centre(0), if setting.task == Task::Jump { 1.4 } else { 0.85 });
+                let height = arena.ground_under(centre.as_dvec3()) + figure.body.rest_pose().centre_of_mass().y;
+                (scene.view, scene.size) = (View::of(centre.with_y(height as f32), room * figure.size), figure.size);
+                scene.terrain.clone_from(&arena.terrain);
+            }
+            Self::Arena(arena) => {
+                let length = arena.finish.unwrap_or(10.0) as f32;
+                (scene.view, scene.size) = (
+                    View { yaw: turn - 0.7, pitch: 0.35, ..View::of(Vec3::X * length / 2.0, 0.5 * length.max(12.0)) },
+                    2.0,
+                );
+                scene.terrain.clone_from(&arena.terrain);
+            }
+        }
+    }
+}
+
+/// A picture of `size` pixels at each of the rising `times`.
+pub fn pictures(mut subject: Subject, times: &[f64], [width, height]: [u32; 2]) -> anyhow::Result<Vec<RgbaImage>> {
+    let plugins = DefaultPlugins
+        .set(WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() })
+        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
+        .set(quiet_log())
+        .disable::<bevy::winit::WinitPlugin>()
+        .disable::<bevy::render::pipelined_rendering::PipelinedRenderingPlugin>();
+    let mut app = start(plugins, "a graphics driver")?;
+    app.add_plugins(stage::plugin).finish();
+    app.cleanup();
+    app.update();
+    let world = app.world_mut();
+    let target = world.resource_mut::<Assets<Image>>().add(Image::new_target_texture(
+        width,
+        height,
+        TextureFormat::Rgba8UnormSrgb,
+        None,
+    ));
+    let camera = world.query_filtered::<Entity, With<Camera3d>>().single(world)?;
+    world.entity_mut(camera).insert(RenderTarget::Image(target.clone().into()));
+
+    let mut picture = |(index, &time): (usize, &f64)| {
+        let scene = app.world_mut().resource_mut::<Scene>().into_inner();
+        scene.parts.clear();
+        subject.stage(scene, time);
+        (0..if index == 0 { WARM_UP } else { 1 }).for_each(|_| app.update());
+        let (sender, receiver) = mpsc::channel();
+        app.world_mut()
+            .spawn(Screenshot::image(target.clone()))
+            .observe(move |shot: On<ScreenshotCaptured>| drop(sender.send(shot.image.data.clone())));
+        let pixels = (0..PATIENCE).find_map(|_| (app.update(), receiver.try_recv().ok()).1).flatten();
+        pixels
+            .and_then(|pixels| RgbaImage::from_raw(width, height, pixels))
+            .context("the graphics driver gave no picture")
+    };
+    times.iter().enumerate().map(&mut picture).collect()
+}

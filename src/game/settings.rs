@@ -1,0 +1,43 @@
+//! The player's preferences, kept beside the library.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use sinew_model::{Result, file};
+
+use super::library::save_text;
+
+const FORMAT: u32 = 1;
+const FILE: &str = "settings.ron";
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    format: u32,
+    /// On top of the scale that fits the window.
+    pub scale: f32,
+    pub shows_hints: bool,
+    /// Starting one training leaves the others running.
+    pub trains_several: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { format: FORMAT, scale: 1.0, shows_hints: true, trains_several: false }
+    }
+}
+
+impl Settings {
+    pub const SCALES: [f32; 5] = [0.8, 0.9, 1.0, 1.15, 1.3];
+
+    pub fn open(folder: &Path) -> Result<Self> {
+        let path = folder.join(FILE);
+        let settings =
+            if path.exists() { file::read(&path, 1, |text| file::from_ron(text, FORMAT))? } else { Self::default() };
+        Ok(Self { scale: if Self::SCALES.contains(&settings.scale) { settings.scale } else { 1.0 }, ..settings })
+    }
+
+    pub fn save(&self, folder: &Path) -> Result<()> {
+        save_text(&folder.join(FILE), &file::to_ron("Settings", self, 1))
+    }
+}

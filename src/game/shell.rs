@@ -1,0 +1,270 @@
+//! What is around every screen: the top bar, the way between screens, and saving.
+
+use std::path::{Path, PathBuf};
+
+use bevy::prelude::Resource;
+use bevy_egui::egui::{self, Key, Modifiers, RichText};
+use sinew_control::Task;
+use sinew_model::{Creature, Refusal};
+use sinew_physics::InstructionSet;
+
+use super::coach::Coach;
+use super::dialogs::{Answer, Dialogs};
+use super::gym::Gym;
+use super::home::Home;
+use super::library::{Id, Library, Slot};
+use super::notices::Notices;
+use super::scene::Scene;
+use super::settings::Settings;
+use super::theme;
+use super::workshop::Workshop;
+
+/// An edit is saved this soon. A save that failed is tried again as often.
+const SAVE_SECONDS: f64 = 1.0;
+
+/// What every screen may use.
+pub struct Shared {
+    pub library: Library,
+    pub coach: Coach,
+    pub notices: Notices,
+    pub dialogs: Dialogs,
+    pub settings: Settings,
+    /// Since the last frame.
+    pub seconds: f64,
+}
+
+/// Where a screen asks to go.
+pub enum Go {
+    Home,
+    Edit(Id),
+    /// A creature that is not in the library until it is changed or trained.
+    Draw(Creature),
+    /// Edits a creature, and swaps in this version of it as one step that can be undone.
+    Replace(Id, Creature),
+    Train(Slot),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Screen {
+    Home,
+    Workshop,
+    Gym,
+}
+
+#[derive(Resource)]
+pub struct Shell {
+    shared: Shared,
+    screen: Screen,
+    home: Home,
+    /// Kept while the player is elsewhere, with all that can be undone.
+    workshop: Option<Workshop>,
+    gym: Option<Gym>,
+    since_save: f64,
+    /// What the player has been told about saving, so that it is said once.
+    trouble: Option<Refusal>,
+}
+
+impl Shell {
+    pub fn new(folder: PathBuf, instructions: InstructionSet, seed: u64) -> Self {
+        let (library, troubles) = Library::open(folder);
+        let mut notices = Notices::default();
+        troubles.into_iter().for_each(|trouble| notices.warn(trouble));
+        let settings = notices.report(Settings::open(library.folder())).unwrap_or_default();
+        let shared = Shared {
+            library,
+            coach: Coach::new(instructions, seed),
+            notices,
+            dialogs: Dialogs::default(),
+            settings,
+            seconds: 0.0,
+        };
+        Self {
+            home: Home::new(&shared, None),
+            shared,
+            screen: Screen::Home,
+            workshop: None,
+            gym: None,
+            since_save: 0.0,
+            trouble: None,
+        }
+    }
+
+    pub fn open(&mut self, path: &Path) {
+        if let Some(slot) = self.shared.notices.report(self.shared.library.import(path)) {
+            self.go(Go::Train(slot));
+        }
+    }
+
+    pub fn title(&self) -> String {
+        let subject = match self.screen {
+            Screen::Home => Some(format!("Home: {}", self.shared.library.item(self.home.chosen()).body.name)),
+            Screen::Workshop => self.workshop.as_ref().map(|workshop| format!("Workshop: {}", workshop.title())),
+            Screen::Gym => self.gym.as_ref().map(|gym| format!("Gym: {}", gym.title(&self.shared))),
+        };
+        format!("{} - Sinew", subject.unwrap_or_default())
+    }
+
+    /// One frame: reads the input, draws the panels, and fills in the scene.
+    pub fn frame(&mut self, ui: &mut egui::Ui, scene: &mut Scene, seconds: f64) {
+        let context = &ui.ctx().clone();
+        // Panels are laid out for 1280 by 720, and grow with a larger window.
+        let window = context.viewport_rect().size() * context.zoom_factor();
+        context.set_zoom_factor(
+            ((window.x / 1280.0).min(window.y / 720.0).powf(0.7) * self.shared.settings.scale * 20.0).round().max(10.0)
+                / 20.0,
+        );
+        self.shared.seconds = seconds;
+        scene.parts.clear();
+
+        let settings = self.shared.settings;
+        let from_bar = egui::Panel::top("bar")
+            .frame(theme::panel().inner_margin(egui::vec2(12.0, 8.0)))
+            .show(ui, |ui| ui.horizontal(|ui| self.bar(ui)).inner)
+            .inner;
+        let from_screen = match self.screen {
+            Screen::Home => self.home.show(ui, scene, &mut self.shared),
+            Screen::Workshop => self.workshop.as_mut().and_then(|workshop| workshop.show(ui, scene, &mut self.shared)),
+            Screen::Gym => self.gym.as_mut().and_then(|gym| gym.show(ui, scene, &mut self.shared)),
+        };
+        self.shared.notices.show(context, seconds);
+        from_screen.or(from_bar).into_iter().for_each(|go| self.go(go));
+
+        match self.shared.dialogs.answer() {
+            Some(Answer::Open(path)) => self.open(&path),
+            Some(Answer::Exported(Ok(path))) => self.shared.notices.say(format_args!("Saved {}", path.display())),
+            Some(Answer::Exported(Err(trouble))) => self.shared.notices.warn(trouble),
+            None => {}
+        }
+        if settings != self.shared.settings {
+            self.shared.notices.report(self.shared.settings.save(self.shared.library.folder()));
+        }
+        self.since_save += seconds;
+        let is_asked = context.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::S));
+        if is_asked || self.since_save >= SAVE_SECONDS {
+            self.save();
+        }
+        if is_asked && self.trouble.is_none() {
+            self.shared.notices.say("Saved. Sinew also saves by itself, as you go.");
+        }
+    }
+
+    pub fn save(&mut self) {
+        let Shared { library, coach, notices, .. } = &mut self.shared;
+        let unsaved_brain =
+            || coach.runs.values().map(|run| run.background.progress()).find(|progress| progress.is_unsaved)?.trouble;
+        let trouble = library.save().err().or_else(unsaved_brain);
+        match (&self.trouble, &trouble) {
+            (None, Some(trouble)) => notices.warn(format_args!("{trouble}\nYour work is still here, and saving is tried again every moment. Export keeps a copy elsewhere.")),
+            (Some(_), None) => notices.say("Saving works again, and everything is saved."),
+            _ => {}
+        }
+        (self.trouble, self.since_save) = (trouble, 0.0);
+    }
+
+    /// The creature that the screen is about, if it is in the library.
+    fn subject(&self) -> Option<Id> {
+        match self.screen {
+            Screen::Home => Some(self.home.chosen().clone()),
+            Screen::Workshop => self.workshop.as_ref()?.id.clone(),
+            Screen::Gym => Some(self.gym.as_ref()?.slot.id.clone()),
+        }
+    }
+
+    fn bar(&mut self, ui: &mut egui::Ui) -> Option<Go> {
+        ui.label(RichText::new("Sinew").heading().color(theme::ACCENT));
+        ui.add_space(14.0);
+        let mut go = None;
+        let tabs = [
+            (Screen::Home, "Home", "Your creatures"),
+            (Screen::Workshop, "Workshop", "Change this creature"),
+            (Screen::Gym, "Gym", "Train this creature"),
+        ];
+        for (screen, name, tip) in tabs {
+            if ui.selectable_label(self.screen == screen, name).on_hover_text(tip).clicked() && self.screen != screen {
+                go = match screen {
+                    Screen::Home => Some(Go::Home),
+                    Screen::Workshop => self.subject().map(Go::Edit),
+                    Screen::Gym if self.screen == Screen::Workshop => {
+                        self.workshop.as_mut().map(|workshop| workshop.train(&mut self.shared.library))
+                    }
+                    Screen::Gym => self.subject().map(|id| Go::Train(self.shared.library.item(&id).slot(Task::Run))),
+                };
+            }
+        }
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            ui.menu_button("Settings", |ui| settings_menu(ui, &mut self.shared));
+            let is_asked = ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::O));
+            if ui
+                .button("Open…")
+                .on_hover_text("A creature, a brain or an OpenSim model (Ctrl+O). Or drop the file on this window")
+                .clicked()
+                || is_asked
+            {
+                self.shared.dialogs.open();
+            }
+            if self.trouble.is_some() {
+                ui.colored_label(theme::ACCENT, "⚠ Not saved");
+            }
+            let mut active: Vec<_> = self
+                .shared
+                .coach
+                .active()
+                .map(|(slot, _)| {
+                    (format!("{} is learning to {}", self.shared.library.item(&slot.id).body.name, slot.task), slot)
+                })
+                .collect();
+            active.sort_by(|a, b| a.0.cmp(&b.0));
+            for (text, slot) in active.into_iter().take(3) {
+                if ui
+                    .add(egui::Button::new(RichText::new(text).color(theme::MUTED)).frame(false).truncate())
+                    .on_hover_text("Watch it in the Gym")
+                    .clicked()
+                {
+                    go = Some(Go::Train(slot.clone()));
+                }
+            }
+        });
+        go
+    }
+
+    pub fn go(&mut self, go: Go) {
+        match go {
+            Go::Home => (self.home, self.screen) = (Home::new(&self.shared, self.subject()), Screen::Home),
+            Go::Draw(creature) => self.enter_workshop(Workshop::new(creature, None)),
+            Go::Edit(id) if self.workshop.as_ref().is_some_and(|workshop| workshop.id.as_ref() == Some(&id)) => {
+                self.screen = Screen::Workshop
+            }
+            Go::Edit(id) => self.enter_workshop(Workshop::of(self.shared.library.item(&id))),
+            Go::Replace(id, creature) => {
+                self.go(Go::Edit(id));
+                let replaced = self.workshop.as_mut().map(|workshop| workshop.replace(creature));
+                self.shared.notices.report(replaced.transpose());
+            }
+            Go::Train(slot) => {
+                if !self.shared.settings.trains_several {
+                    self.shared.coach.pause_all_but(&slot);
+                }
+                self.shared.notices.report(self.shared.coach.train(&self.shared.library, &slot));
+                (self.gym, self.screen) = (Some(Gym::new(slot, &self.shared)), Screen::Gym);
+            }
+        }
+    }
+
+    fn enter_workshop(&mut self, workshop: sinew_model::Result<Workshop>) {
+        if let Some(workshop) = self.shared.notices.report(workshop) {
+            (self.workshop, self.screen) = (Some(workshop), Screen::Workshop);
+        }
+    }
+}
+
+fn settings_menu(ui: &mut egui::Ui, Shared { settings, library, .. }: &mut Shared) {
+    theme::section(ui, "Size of text and panels");
+    ui.horizontal(|ui| {
+        Settings::SCALES.map(|scale| ui.selectable_value(&mut settings.scale, scale, format!("{:.0}%", 100.0 * scale)))
+    });
+    ui.checkbox(&mut settings.shows_hints, "Show hints");
+    ui.checkbox(&mut settings.trains_several, "Train several creatures at once")
+        .on_hover_text("Otherwise starting one pauses the others");
+    theme::section(ui, "Your creatures are kept in");
+    ui.weak(library.folder().display().to_string());
+}

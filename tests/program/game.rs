@@ -1,0 +1,136 @@
+//! The game, played under Xvfb with real mouse and key events.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use crate::Folder;
+
+/// Killed, as by a power cut, when dropped.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.kill().and_then(|()| self.0.wait()).unwrap();
+    }
+}
+
+struct Desk {
+    folder: Folder,
+    display: String,
+    _server: Running,
+}
+
+impl Desk {
+    fn new() -> Self {
+        let folder = Folder::new();
+        let mut server = Command::new("Xvfb");
+        server
+            .args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-noreset", "-fbdir"])
+            .arg(folder.path(""))
+            .stdout(Stdio::piped());
+        let mut server = Running(server.spawn().unwrap());
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self { folder, display: format!(":{number}"), _server: server }
+    }
+
+    fn xdotool(&self, words: &str) -> String {
+        let output = Command::new("xdotool").args(words.split(' ')).env("DISPLAY", &self.display).output().unwrap();
+        String::from_utf8_lossy(&output.stdout).into()
+    }
+
+    fn launch(&self, title: &str) -> Running {
+        let game = Running(self.folder.command("--saves saves").env("DISPLAY", &self.display).spawn().unwrap());
+        self.wait_for(title);
+        self.xdotool("search --name Sinew$ windowfocus");
+        game
+    }
+
+    fn title(&self) -> String {
+        self.xdotool("search --name Sinew$ getwindowname")
+    }
+
+    #[track_caller]
+    fn wait_until(&self, what: &str, is_so: impl Fn() -> bool) {
+        let began = Instant::now();
+        while !is_so() {
+            assert!(began.elapsed() < Duration::from_secs(120), "no {what}: the title is {:?}", self.title());
+            std::thread::sleep(Duration::from_millis(250));
+        }
+    }
+
+    #[track_caller]
+    fn wait_for(&self, title: &str) {
+        self.wait_until(title, || self.title().contains(title));
+    }
+
+    /// A row of the screen's pixels that crosses nothing but the ground in the Gym.
+    fn ground(&self) -> Vec<u8> {
+        let screen = std::fs::read(self.folder.path("Xvfb_screen0")).unwrap();
+        screen[screen.len() - 4 * 1280 * (720 - 560)..][..4 * 200].to_vec()
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_quadruped_is_drawn_in_eight_gestures_learns_to_run_and_is_there_after_a_kill() {
+    let desk = Desk::new();
+    let game = desk.launch("Home: Hound");
+    desk.xdotool("mousemove 125 75 click 1");
+    desk.wait_for("Workshop: Creature 1, 1 bone");
+    let drags = [[685, 305, 660, 410], [660, 405, 690, 540], [470, 298, 495, 395], [495, 392, 460, 520]];
+    for ([x, y, to_x, to_y], bones) in drags.into_iter().zip([3, 5, 7, 9]) {
+        desk.xdotool(&format!("mousemove {x} {y} mousedown 1 mousemove {to_x} {to_y} mouseup 1"));
+        desk.wait_for(&format!("{bones} bones"));
+    }
+    desk.xdotool("mousemove 1135 689 click 1");
+    let metres = || desk.title().split(' ').nth(3).and_then(|word| word.parse::<f64>().ok());
+    desk.wait_until("run of 8 m", || metres() > Some(8.0));
+    // The camera follows the creature, so the ground goes by.
+    for _ in 0..3 {
+        let before = desk.ground();
+        desk.wait_until("travel", || desk.ground() != before);
+    }
+    desk.xdotool("key ctrl+s");
+    desk.xdotool("mousemove 118 22 click 1");
+    desk.wait_for("Home: Creature 1");
+    drop(game);
+
+    let _game = desk.launch("Home: Creature 1");
+    let saved = |ending: &str| {
+        std::fs::read_dir(desk.folder.path("saves"))
+            .unwrap()
+            .map(|entry| entry.unwrap().path().display().to_string())
+            .find(|path| path.ends_with(ending))
+            .unwrap()
+    };
+    assert_eq!(desk.folder.json(&format!("inspect {}", saved(".creature.ron")))["bones"], 9);
+    assert!(desk.folder.json(&format!("evaluate {}", saved(".run.brain")))["median_distance"].as_f64() > Some(5.0));
+}
+
+#[test]
+#[ignore = "needs a graphics driver"]
+fn render_draws_the_creature_and_a_gif_of_it_moves() {
+    use image::AnimationDecoder;
+    let folder = Folder::new();
+    folder.json("render hound --width 320 --out a.png");
+    let picture = image::open(folder.path("a.png")).unwrap().into_rgb8();
+    let is_orange = |[r, g, b]: [u8; 3]| r > 150 && g < r - 40 && b < r - 100;
+    assert!(picture.pixels().filter(|pixel| is_orange(pixel.0)).count() > 1000);
+
+    folder.json(concat!(
+        "render ",
+        env!("CARGO_MANIFEST_DIR"),
+        "/saves/raptor.brain --time 2 --seconds 0.2 --width 160 --out a.gif"
+    ));
+    let gif = image::codecs::gif::GifDecoder::new(BufReader::new(std::fs::File::open(folder.path("a.gif")).unwrap()))
+        .unwrap();
+    let frames = gif.into_frames().collect_frames().unwrap();
+    assert!(frames.len() == 5 && frames.array_windows().all(|[a, b]| a.buffer() != b.buffer()));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_display_the_game_says_so_and_points_to_the_commands() {
+    Folder::new().refuses("--saves saves", 1, &["no display", "sinew --help"]);
+}
