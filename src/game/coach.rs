@@ -41,11 +41,17 @@ impl Coach {
     /// Even `from_nothing`, the saved brain is replaced only by a better one for the same body.
     pub fn start(&mut self, library: &Library, slot: &Slot, from_nothing: bool) -> Result<()> {
         let item = library.item(&slot.id);
-        let own = self.best(library, slot)?;
+
         let fits = |brain: &Brain| {
             if slot.is_tuned { brain.body.has_bones_of(&item.source) } else { brain.body.moves_like(&item.source) }
         };
-        let current = own.clone().filter(|(brain, _)| fits(brain));
+        self.runs.get(slot).iter().for_each(|run| run.background.stop());
+        let readied = library.ready(slot, fits);
+        let own = self.best(library, slot)?;
+        // Muscles may have been tuned from this very body, or taken back to the Workshop to become it.
+        let counterpart = self.best(library, &Slot { is_tuned: !slot.is_tuned, ..slot.clone() }).ok().flatten();
+        let candidates = own.iter().chain(&counterpart).filter(|(brain, _)| fits(brain));
+        let current = candidates.max_by(|(a, _), (b, _)| a.training.score.total_cmp(&b.training.score)).cloned();
         let least_score = current.as_ref().map_or(f64::MIN, |(brain, _)| brain.training.score);
         let arena = own.as_ref().map_or_else(Arena::flat, |(brain, _)| brain.arena.clone());
         let mut lesson = Lesson {
@@ -73,11 +79,10 @@ impl Coach {
         let keep = move |brain: &Brain| {
             if brain.training.score >= least_score { save_text(&path, &brain.to_text()) } else { Ok(()) }
         };
-        self.runs.remove(slot);
         let background = Background::start(lesson, origin, self.seed, self.instructions, keep);
         self.runs.insert(slot.clone(), Run { source: item.source.clone(), background });
         self.seed = self.seed.wrapping_add(1);
-        Ok(())
+        readied
     }
 
     /// The saved brain, or the one in memory if that could not be saved.

@@ -90,7 +90,7 @@ impl Figure {
         }
         let colour = |bone: &sinew_model::body::Bone| match source {
             BodySource::Creature(creature) => {
-                creature.bone(&bone.name).and_then(|bone| bone.colour).unwrap_or(coat(&creature.name))
+                creature.bone(&bone.name).and_then(|bone| bone.colour).unwrap_or(PALETTE[0])
             }
             BodySource::OpenSim(_) => IVORY,
         };
@@ -166,11 +166,6 @@ impl Figure {
             scene.spindle(ends, girth * (1.0 + 0.55 * activation), paint);
         }
     }
-}
-
-/// The colour of a creature that has been given none.
-fn coat(name: &str) -> Rgb {
-    PALETTE[name.bytes().map(usize::from).sum::<usize>() % 6]
 }
 
 /// An OpenSim model has no shapes for its bones, so each is drawn to its children's joints or through its mass.

@@ -97,10 +97,11 @@ impl Library {
 
     pub fn add(&mut self, source: BodySource, body: Arc<Body>) -> Id {
         let hint: String = body.name.chars().filter(char::is_ascii_alphanumeric).take(24).collect();
-        let now = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_micros();
+
         let id = Id(format!(
-            "{}{now:x}-{}",
+            "{}{}-{}",
             if hint.is_empty() { hint } else { hint.to_lowercase() + "-" },
+            stamp(),
             self.items.len()
         ));
         self.items.insert(0, Item { is_unsaved: true, ..Item::new(id.clone(), source, body) });
@@ -175,6 +176,30 @@ impl Library {
         text.as_deref().or(built_in).map(Brain::parse).transpose()
     }
 
+    /// Readies a slot for training on its creature as it now is, without losing the brain that is there.
+    ///
+    /// One for another body is kept as the earlier one, and comes back if the edit is undone.
+    /// One that cannot be read is put aside under a name of its own, and reported.
+    pub fn ready(&self, slot: &Slot, fits: impl Fn(&Brain) -> bool) -> Result<()> {
+        let path = self.brain_path(slot);
+        let earlier = path.with_extension("earlier.brain");
+        if !path.exists() {
+            return Ok(());
+        }
+        match Brain::open(&path) {
+            Ok((brain, _)) if fits(&brain) => Ok(()),
+            Ok((brain, _)) => {
+                let comeback = Brain::open(&earlier).ok().filter(|(earlier, _)| fits(earlier));
+                comeback.map_or(Ok(()), |(earlier, _)| earlier.save(&path)).and_then(|()| brain.save(&earlier))
+            }
+            Err(trouble) => {
+                let aside = path.with_extension(format!("unreadable-{}.brain", stamp()));
+                std::fs::rename(&path, &aside).map_err(|_| trouble.clone())?;
+                Err(Refusal(format!("{trouble}\nIt was put aside as {}, and learning starts afresh.", aside.display())))
+            }
+        }
+    }
+
     pub fn brain_path(&self, Slot { id, task, is_tuned }: &Slot) -> PathBuf {
         self.folder.join(format!("{}.{task}{}.brain", id.0, if *is_tuned { ".tuned" } else { "" }))
     }
@@ -183,6 +208,10 @@ impl Library {
         let state = if item.is_deleted { format!(".{DELETED}") } else { String::new() };
         self.folder.join(format!("{}{state}.{}", item.id.0, item.source.extension()))
     }
+}
+
+fn stamp() -> String {
+    format!("{:x}", SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros())
 }
 
 /// The library's folder is made only when there is something to put in it.
@@ -251,6 +280,23 @@ mod tests {
         std::fs::remove_file(&folder).unwrap();
         library.save().unwrap();
         assert_eq!(names(&folder), [("Rex".into(), false)]);
+    }
+
+    #[test]
+    fn a_brain_outlives_an_edit_that_is_undone_and_a_damaged_one_is_put_aside() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut library = Library::open(folder.path().into()).0;
+        let slot = Slot { id: add(&mut library, "Rex"), task: Task::Run, is_tuned: false };
+        let [first, edited] = ["hound", "seal"].map(|name| Brain::open(name.as_ref()).unwrap().0);
+        let path = library.brain_path(&slot);
+
+        first.save(&path).and_then(|()| library.ready(&slot, |brain| brain.body == edited.body)).unwrap();
+        edited.save(&path).and_then(|()| library.ready(&slot, |brain| brain.body == first.body)).unwrap();
+        assert_eq!(library.brain(&slot).unwrap().unwrap().0, first);
+
+        std::fs::write(&path, "Brain(").unwrap();
+        assert!(library.ready(&slot, |_| true).is_err() && library.brain(&slot).unwrap().is_none());
+        assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 2);
     }
 
     #[test]

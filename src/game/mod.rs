@@ -89,12 +89,14 @@ fn frame(
     egui: Single<(&mut EguiContext, &mut EguiContextSettings, &mut EguiInput, &mut EguiFullOutput)>,
     (mut shell, mut scene, time): (ResMut<Shell>, ResMut<Scene>, Res<Time>),
     mut window: Single<&mut Window>,
+    mut keys: MessageReader<bevy::input::keyboard::KeyboardInput>,
     mut backlog: Local<input::Backlog>,
 ) {
     let (mut context, mut settings, mut input, mut output) = egui.into_inner();
     if !std::mem::replace(&mut settings.run_manually, true) {
         theme::apply(context.get_mut());
     }
+    input::restore_modifiers(&mut input.events, &keys.read().collect::<Vec<_>>());
     backlog.pace(&mut input.events);
     output.0 = Some(context.get_mut().run_ui(input.take(), |ui| shell.frame(ui, &mut scene, time.delta_secs_f64())));
     let title = shell.title();

@@ -236,6 +236,8 @@ impl Shell {
             }
             Go::Edit(id) => self.enter_workshop(Workshop::of(self.shared.library.item(&id))),
             Go::Replace(id, creature) => {
+                self.shared.coach.stop(&id);
+                self.shared.notices.say("It now has the tuned muscles, and keeps the gait that it learned with them. Undo brings back yours.");
                 self.go(Go::Edit(id));
                 let replaced = self.workshop.as_mut().map(|workshop| workshop.replace(creature));
                 self.shared.notices.report(replaced.transpose());
@@ -245,7 +247,10 @@ impl Shell {
                     self.shared.coach.pause_all_but(&slot);
                 }
                 self.shared.notices.report(self.shared.coach.train(&self.shared.library, &slot));
-                (self.gym, self.screen) = (Some(Gym::new(slot, &self.shared)), Screen::Gym);
+                (self.gym, self.screen) = (
+                    Some(Gym::new(slot, &self.shared, self.gym.as_ref().filter(|_| self.screen == Screen::Gym))),
+                    Screen::Gym,
+                );
             }
         }
     }

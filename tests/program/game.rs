@@ -73,7 +73,7 @@ impl Desk {
 
 #[test]
 #[ignore = "needs Xvfb"]
-fn a_quadruped_is_drawn_in_eight_gestures_learns_to_run_and_is_there_after_a_kill() {
+fn a_quadruped_is_drawn_in_ten_gestures_learns_to_run_and_is_there_after_a_kill() {
     let desk = Desk::new();
     let game = desk.launch("Home: Hound");
     desk.xdotool("mousemove 125 75 click 1");
@@ -81,6 +81,10 @@ fn a_quadruped_is_drawn_in_eight_gestures_learns_to_run_and_is_there_after_a_kil
     let drags = [[685, 305, 660, 410], [660, 405, 690, 540], [470, 298, 495, 395], [495, 392, 460, 520]];
     for ([x, y, to_x, to_y], bones) in drags.into_iter().zip([3, 5, 7, 9]) {
         desk.xdotool(&format!("mousemove {x} {y} mousedown 1 mousemove {to_x} {to_y} mouseup 1"));
+        desk.wait_for(&format!("{bones} bones"));
+    }
+    for (keys, bones) in [("ctrl+z", 7), ("ctrl+shift+z", 9)] {
+        desk.xdotool(&format!("key {keys}"));
         desk.wait_for(&format!("{bones} bones"));
     }
     desk.xdotool("mousemove 1135 689 click 1");

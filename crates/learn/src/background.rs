@@ -56,7 +56,7 @@ impl Shared {
 }
 
 impl Background {
-    /// `keep` is given each new champion's brain.
+    /// `keep` is given each new champion's brain, and the one that is resumed.
     pub fn start(
         lesson: Lesson,
         origin: Origin,
@@ -67,7 +67,7 @@ impl Background {
         let shared = Arc::new(Shared::default());
         let theirs = shared.clone();
         let thread = std::thread::spawn(move || match Training::new(lesson, &origin, seed, instructions) {
-            Ok(training) => train(training, &theirs, keep),
+            Ok(training) => train(training, &theirs, keep, matches!(origin, Origin::Resumed(_))),
             Err(refusal) => theirs.update(|progress| progress.trouble = Some(refusal)),
         });
         Self { shared, thread }
@@ -103,7 +103,7 @@ impl Drop for Background {
     }
 }
 
-fn train(mut training: Training, shared: &Shared, keep: impl Fn(&Brain) -> Result<()>) {
+fn train(mut training: Training, shared: &Shared, keep: impl Fn(&Brain) -> Result<()>, is_resumed: bool) {
     let crown = |training: &Training, seconds| {
         shared.update(|progress| {
             progress.champions.push(Arc::new(Crowned {
@@ -114,7 +114,7 @@ fn train(mut training: Training, shared: &Shared, keep: impl Fn(&Brain) -> Resul
         })
     };
     crown(&training, 0.0);
-    let (mut seconds, mut save_at) = (0.0, None);
+    let (mut seconds, mut save_at) = (0.0, is_resumed.then(Instant::now));
     loop {
         if save_at.is_some_and(|due| Instant::now() >= due) {
             let trouble = keep(&training.brain()).err();

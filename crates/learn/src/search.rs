@@ -22,6 +22,8 @@ const SCREENED: usize = 768;
 const ISLANDS: usize = 8;
 /// After this many generations the worse half of the islands goes, and the best is tested.
 const GENERATIONS_PER_STAGE: usize = 20;
+/// In these none goes. A biped takes this long to find its balance, and only then shows how fast its gait is.
+const PROVING_STAGES: std::ops::RangeInclusive<usize> = 2..=4;
 /// Tests in a row that the last island may fail before the search begins again.
 const PATIENCE: usize = 12;
 /// How far an island's samples first stray from its mean, and the bounds on that. The lower one keeps
@@ -29,7 +31,7 @@ const PATIENCE: usize = 12;
 const FIRST_SPREAD: f64 = 0.12;
 const SPREAD_RANGE: [f64; 2] = [0.025, 0.3];
 /// Hardship rises until this share of the leading island falls.
-const FALLING_SHARE: f64 = 0.7;
+const FALLING_SHARE: f64 = 0.6;
 
 struct Island {
     cma: Cma,
@@ -51,6 +53,8 @@ pub struct Search {
     /// The best first.
     islands: Vec<Island>,
     generation: usize,
+    /// Since the islands were founded.
+    stages: usize,
     failed_tests: usize,
     beginnings: usize,
     /// From 0 to 1.
@@ -74,6 +78,7 @@ impl Search {
             adopted: None,
             islands: Vec::new(),
             generation: 0,
+            stages: 0,
             failed_tests: 0,
             beginnings: 0,
             hardship: 0.0,
@@ -130,7 +135,7 @@ impl Search {
             self.genome.values(&random_gait(&self.genome.template, &self.layout, &self.build.setting, &mut self.random))
         };
         let genes: Vec<_> = (0..SCREENED_PER_ROUND).map(gait).collect();
-        (self.hardship, self.caution) = (0.0, 0.0);
+        (self.hardship, self.caution, self.stages) = (0.0, 0.0, 0);
         let (fitness, _) = self.try_out(&genes, 9.0);
         self.screened.extend(fitness.into_iter().zip(genes));
         self.screened.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -171,7 +176,10 @@ impl Search {
         }
         let is_due = self.generation.is_multiple_of(GENERATIONS_PER_STAGE);
         if is_due {
-            self.islands.truncate(self.islands.len().div_ceil(2));
+            self.stages += 1;
+            if !PROVING_STAGES.contains(&self.stages) {
+                self.islands.truncate(self.islands.len().div_ceil(2));
+            }
         }
         is_due
     }

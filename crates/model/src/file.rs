@@ -29,11 +29,19 @@ pub fn read<T>(path: &Path, limit_mb: u64, parse: impl FnOnce(&str) -> Result<T>
 /// Writes beside `path` and renames, so that the old file stays whole until the new one is.
 pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let attempt = || {
+        // A link stays a link, and a device or a pipe is written to, never replaced.
+        let path = &path.canonicalize().unwrap_or(path.into());
+        let old = path.metadata().ok();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            let mut writer = BufWriter::new(File::options().write(true).open(path)?);
+            return write(&mut writer).and_then(|()| writer.flush());
+        }
         let folder = path.parent().unwrap_or(Path::new(""));
         let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
         let mut writer = BufWriter::new(draft.as_file());
         write(&mut writer)?;
         writer.into_inner()?.sync_all()?;
+        old.map_or(Ok(()), |old| draft.as_file().set_permissions(old.permissions()))?;
         draft.persist(path)?;
         io::Result::Ok(())
     };

@@ -35,7 +35,8 @@ pub struct Gym {
 }
 
 impl Gym {
-    pub fn new(slot: Slot, shared: &Shared) -> Self {
+    /// It plays as `before` did, if the player has only changed what is learned.
+    pub fn new(slot: Slot, shared: &Shared, before: Option<&Self>) -> Self {
         let item = shared.library.item(&slot.id);
         let figure = Figure::new(&item.source, item.body.clone());
         let view = View::of(
@@ -43,7 +44,8 @@ impl Gym {
             figure.size * if slot.task == Task::Jump { 1.5 } else { 1.1 },
         );
         let view = if slot.task == Task::Steer { View { yaw: -0.9, pitch: 0.4, ..view } } else { view };
-        Self { slot, figure, view, showing: None, pinned: None, speed: 1.0, shows_herd: true }
+        let (speed, shows_herd) = before.map_or((1.0, true), |before| (before.speed, before.shows_herd));
+        Self { slot, figure, view, showing: None, pinned: None, speed, shows_herd }
     }
 
     fn progress(&self, shared: &Shared) -> Progress {
@@ -120,7 +122,10 @@ impl Gym {
                     ui.label("Champion");
                     ui.spacing_mut().slider_width = 190.0;
                     if ui
-                        .add(egui::Slider::new(&mut number, 1..=count).show_value(false))
+                        .add_enabled(
+                            count > 1,
+                            egui::Slider::new(&mut number, usize::from(count > 1)..=count).show_value(false),
+                        )
                         .on_hover_text("Look back at how it got here")
                         .changed()
                     {

@@ -34,11 +34,12 @@ impl Gym {
         ui.horizontal(|ui| {
             TASKS.map(|(task, name, tip)| ui.selectable_value(&mut slot.task, task, name).on_hover_text(tip))
         });
-        match (progress.champions.last(), &progress.trouble) {
-            (Some(best), _) => standing(ui, best, progress),
-            (None, Some(trouble)) => drop(ui.colored_label(theme::ACCENT, format!("⚠ It cannot learn yet: {trouble}"))),
-            (None, None) => drop(ui.weak("Warming up…")),
-        }
+        let state = match shared.coach.runs.get(&slot).map(|run| &run.background) {
+            Some(run) if run.is_stopped() => "Stopped. ",
+            Some(run) if run.is_paused() => "Paused. ",
+            _ => "",
+        };
+        standing(ui, progress, state);
         self.curve(ui, progress);
         self.controls(ui, shared);
 
@@ -50,8 +51,8 @@ impl Gym {
                 "Also search for better places and strengths for the muscles. Your drawing stays as it is",
             );
             let tuned = progress.champions.last().filter(|_| self.slot.is_tuned).map(|best| &best.brain.body);
-            if let Some(BodySource::Creature(tuned)) = tuned
-                && ui.button("Take these muscles to the Workshop").clicked()
+            if ui.add_enabled(tuned.is_some(), egui::Button::new("Take these muscles to the Workshop")).clicked()
+                && let Some(BodySource::Creature(tuned)) = tuned
             {
                 go = Some(Go::Replace(slot.id.clone(), tuned.clone()));
             }
@@ -64,12 +65,18 @@ impl Gym {
     }
 
     fn curve(&self, ui: &mut egui::Ui, progress: &Progress) {
-        let mut points: Vec<_> =
-            progress.champions.iter().map(|crowned| [crowned.seconds, crowned.champion.score]).collect();
-        let shown = self.showing.as_ref().map(|showing| [showing.crowned.seconds, showing.crowned.champion.score]);
+        let unit = if self.slot.task == Task::Stand { 100.0 } else { 1.0 };
+        let point = |crowned: &Crowned| [crowned.seconds, unit * crowned.champion.score];
+        let mut points: Vec<_> = progress.champions.iter().map(|crowned| point(crowned)).collect();
+        let shown = self.showing.as_ref().map(|showing| point(&showing.crowned));
         points.extend(points.last().map(|&[_, score]| [progress.seconds, score]));
+        let step = [1.0, 2.0, 5.0, 10.0, 30.0, 60.0, 300.0, 1200.0]
+            .into_iter()
+            .find(|step| progress.seconds < 3.0 * step)
+            .unwrap_or(7200.0);
         let plot = Plot::new("curve")
             .height(170.0)
+            .x_grid_spacer(egui_plot::uniform_grid_spacer(move |_| [step; 3]))
             .include_y(0.0)
             .include_x(0.0)
             .include_x(5.0)
@@ -95,7 +102,7 @@ impl Gym {
             }
             if ui
                 .add_enabled(run.is_some(), egui::Button::new("Stop"))
-                .on_hover_text("The best so far is kept")
+                .on_hover_text("End the search. The best so far is kept, and Resume starts a new search from it")
                 .clicked()
             {
                 run.iter().for_each(|run| run.stop());
@@ -107,25 +114,37 @@ impl Gym {
         });
         if restarts {
             shared.notices.report(shared.coach.start(&shared.library, slot, true));
+            shared.notices.say(
+                "Learning from nothing. The saved brain stays until it is beaten: Stop and then Resume go back to it.",
+            );
             (self.pinned, self.showing) = (None, None);
         } else if resumes {
             shared.notices.report(shared.coach.train(&shared.library, slot));
         }
-        if let Some(showing) = &self.showing
-            && ui.button("Export this brain…").on_hover_text("One file, with its body, to send to a friend").clicked()
+        if ui.button("Export this brain…").on_hover_text("One file, with its body, to send to a friend").clicked()
+            && let Some(showing) = &self.showing
         {
             shared.dialogs.export(&self.figure.body.name, "brain", showing.crowned.brain.to_text());
         }
     }
 }
 
-fn standing(ui: &mut egui::Ui, best: &Crowned, progress: &Progress) {
-    let outcomes = &best.champion.outcomes;
-    ui.label(RichText::new(headline(best)).size(32.0).color(theme::ACCENT));
-    ui.label(format!(
-        "Stays up in {} of {} tries",
-        outcomes.iter().filter(|outcome| !outcome.fell).count(),
-        outcomes.len()
+/// Always three lines, so that nothing below it moves.
+fn standing(ui: &mut egui::Ui, progress: &Progress, state: &str) {
+    let best = progress.champions.last();
+    ui.label(RichText::new(best.map_or("…".into(), |best| headline(best))).size(32.0).color(theme::ACCENT));
+    match (best.map(|best| &best.champion.outcomes), &progress.trouble) {
+        (Some(outcomes), _) => ui.label(format!(
+            "Stays up in {} of {} tries",
+            outcomes.iter().filter(|outcome| !outcome.fell).count(),
+            outcomes.len()
+        )),
+        (None, Some(trouble)) => ui.colored_label(theme::ACCENT, format!("⚠ It cannot learn yet: {trouble}")),
+        (None, None) => ui.label("Warming up"),
+    };
+    ui.weak(format!(
+        "{state}{:.1} hours of practice in {:.0} s",
+        progress.simulated_seconds / 3600.0,
+        progress.seconds
     ));
-    ui.weak(format!("{:.1} hours of practice in {:.0} s", progress.simulated_seconds / 3600.0, progress.seconds));
 }

@@ -145,7 +145,7 @@ impl Showing {
 
     fn caption(&self, centre: Vec3) -> String {
         let measure = match self.crowned.brain.task {
-            Task::Run => format!("   {:.1} m", centre.x - self.start.x),
+            Task::Run => format!("   {:.1} m", ((centre.x - self.start.x) * 10.0).round() / 10.0 + 0.0),
             Task::Jump => format!("   {:.2} m up", (centre.y - self.start.y).max(0.0)),
             Task::Stand | Task::Steer => String::new(),
         };
@@ -163,9 +163,9 @@ impl Showing {
         let pitch = [0.2, 0.5, 1.0, 2.0, 5.0, 10.0].into_iter().find(|&pitch| pitch >= 1.3 * size).unwrap_or(20.0);
         let nearest = ((centre.x - self.start.x) / pitch).round() as i32;
         for metres in (nearest - 5..=nearest + 4).filter(|&mark| mark >= 0).map(|mark| mark as f32 * pitch) {
-            let foot = Vec3::new(self.start.x + metres, 0.0, centre.z + 0.8 * size);
+            let foot = Vec3::new(self.start.x + metres, 0.0, centre.z + 0.6 * size);
             scene.capsule([foot, foot + Vec3::NEG_Z * 12.0 * size], 0.008 * size, Paint::Solid([250; 3]));
-            if let Some(at) = view.project(foot) {
+            if let Some(at) = view.project(foot).filter(|at| at.y < painter.clip_rect().bottom() - 80.0) {
                 theme::tag(
                     painter,
                     at + egui::vec2(0.0, 14.0),

@@ -19,7 +19,7 @@ pub fn show(ui: &mut egui::Ui, figure: &Figure, is_starter: bool, is_chosen: boo
         (1.0, if response.hovered() { theme::PAPER } else { theme::SLATE })
     };
     painter.rect(rect, 10.0, theme::SLATE, edge, egui::StrokeKind::Inside);
-    portrait(&painter, figure, Rect::from_min_max(rect.min + vec2(12.0, 14.0), rect.max - vec2(12.0, 32.0)));
+    portrait(&painter, figure, Rect::from_min_max(rect.min + vec2(12.0, 22.0), rect.max - vec2(12.0, 32.0)));
     painter.text(
         rect.center_bottom() - vec2(0.0, 16.0),
         Align2::CENTER_CENTER,

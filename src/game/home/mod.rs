@@ -8,7 +8,7 @@ use sinew_control::Task;
 use sinew_model::workshop::blank;
 use sinew_model::{BodySource, creature};
 
-use super::figure::Figure;
+use super::figure::{Figure, PALETTE};
 use super::library::Id;
 use super::scene::Scene;
 use super::shell::{Go, Shared};
@@ -85,9 +85,9 @@ impl Home {
             item.body.muscles.len()
         ));
         ui.label(
-            self.parade
-                .score()
-                .map_or("It has not learned to run yet".into(), |metres| format!("Runs {metres:.1} m in 10 s")),
+            self.parade.score().map_or("It has yet to learn to run on the flat".into(), |metres| {
+                format!("Runs {metres:.1} m in 10 s")
+            }),
         );
         ui.horizontal(|ui| {
             if ui.button("Train").on_hover_text("Watch it learn in the Gym (Enter)").clicked()
@@ -156,5 +156,9 @@ fn start(ui: &mut egui::Ui, shared: &Shared) -> Option<Go> {
             drawn = Some(sinew_model::Creature { name: name("Surprise"), ..creature::generate(seed.into()) });
         }
     });
+    // Each new creature gets the next of the bright colours.
+    for bone in drawn.iter_mut().flat_map(|creature| &mut creature.bones) {
+        bone.colour.get_or_insert(PALETTE[shared.library.items.len() % 6]);
+    }
     drawn.map(Go::Draw)
 }

@@ -32,7 +32,7 @@ struct Marcher {
 }
 
 pub struct Parade {
-    /// It stands still if it has no brain for the body that it has now.
+    /// It stands still if it has no brain for flat ground and the body that it has now.
     figure: Figure,
     chosen: Option<Marcher>,
     others: Vec<Marcher>,
@@ -49,7 +49,7 @@ impl Marcher {
             .coach
             .best(&shared.library, &item.slot(Task::Run))
             .ok()?
-            .filter(|(brain, _)| brain.body.moves_like(&item.source))?;
+            .filter(|(brain, _)| brain.body.moves_like(&item.source) && brain.arena == Arena::flat())?;
         let setting = Setting::new(
             item.body.clone(),
             Task::Run,

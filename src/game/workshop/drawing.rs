@@ -48,6 +48,16 @@ impl Workshop {
         scene.terrain.clear();
 
         self.draw_balance(painter);
+        for bone in self
+            .advice
+            .iter()
+            .take(super::ADVICE_SHOWN)
+            .filter_map(|advice| self.creature().bone(advice.bone.as_ref()?))
+        {
+            self.screen(bone.to).into_iter().for_each(|at| {
+                theme::tag(painter, at + egui::vec2(0.0, 30.0), format!("⚠ {}", bone.name), theme::ACCENT)
+            });
+        }
         if self.twitch.is_none() {
             self.draw_selection(painter);
         }

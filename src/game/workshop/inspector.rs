@@ -45,11 +45,21 @@ impl Workshop {
                 }
                 Some(Part::Tie(name)) => {
                     theme::section(ui, name);
+                    let is_strut = self.creature().struts.iter().any(|strut| strut.name == *name);
+                    ui.weak(if is_strut {
+                        "A stiff rod. It keeps its two ends this far apart."
+                    } else {
+                        "An elastic band. It pulls when it is stretched."
+                    });
                     delete_button(ui, is_typing).then(|| Edit::DeleteTie { tie: name.clone() })
                 }
                 None => None,
             };
+            let count = self.creature().bones.len();
             edit.iter().for_each(|edit| self.apply(edit));
+            if let Some(copy) = self.creature().bones.get(count) {
+                self.selected = Some(Part::Bone(copy.name.clone()));
+            }
             self.show_advice(ui);
         });
         button.clicked() || (!is_typing && self.drag.is_none() && ui.input(|input| input.key_pressed(Key::Enter)))
@@ -60,7 +70,7 @@ impl Workshop {
         if self.advice.is_empty() {
             ui.label("✔ It looks ready to learn.");
         }
-        for advice in self.advice.iter().take(4) {
+        for advice in self.advice.iter().take(super::ADVICE_SHOWN) {
             let label = ui.add(
                 egui::Label::new(egui::RichText::new(&advice.text).color(theme::ACCENT)).sense(egui::Sense::click()),
             );
@@ -114,11 +124,7 @@ impl Workshop {
             if ui.button("Duplicate").on_hover_text("With all that hangs from it (Ctrl+D)").clicked()
                 || ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::D))
             {
-                let [low, high] = self.creature().bounds();
-                edit = Some(Edit::Duplicate {
-                    bone: bone.clone(),
-                    shift: DVec3::X * (0.25 * size).copysign(low.x.midpoint(high.x) - drawn.from.x),
-                });
+                edit = self.creature().duplication(&bone);
             }
             if delete_button(ui, is_typing) {
                 edit = Some(Edit::DeleteLimb { bone });
@@ -129,7 +135,7 @@ impl Workshop {
 
     fn about_muscle(&self, ui: &mut egui::Ui, drawn: &Muscle, is_typing: bool) -> Option<Edit> {
         let (muscle, weight, mut strength) = (drawn.name.clone(), self.creature().bone_weight(), drawn.strength);
-        theme::section(ui, &muscle);
+        theme::section(ui, &muscle.replace('_', " "));
         let slider = Slider::new(&mut strength, 0.1 * weight..=40.0 * weight)
             .logarithmic(true)
             .clamping(egui::SliderClamping::Edits)

@@ -27,6 +27,8 @@ use picking::Part;
 use pointer::Drag;
 use twitch::Twitch;
 
+const ADVICE_SHOWN: usize = 3;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Tool {
     Pull,
@@ -168,7 +170,7 @@ impl Workshop {
             .show(ui, |ui| self.inspector(ui, is_typing))
             .inner;
         let area = ui.allocate_rect(ui.available_rect_before_wrap(), egui::Sense::click_and_drag());
-        self.view.steer(ui, &area, self.figure.size, self.drag.is_none());
+        self.view.steer(ui, &area, self.figure.size, self.drag.is_none() && self.first_end.is_none());
         let hovered = self.take_pointer(ui, &area, shared.coach.instructions);
 
         if !Arc::ptr_eq(&self.figure.body, self.draft.body()) {
@@ -178,7 +180,13 @@ impl Workshop {
             (self.selected, self.twitch) =
                 (self.selected.take().filter(|part| part.is_in(self.draft.creature())), None);
         }
-        self.draw(&ui.painter_at(area.rect), scene, hovered.as_ref(), area.hover_pos(), shared.seconds);
+        self.draw(
+            &ui.painter_at(area.rect),
+            scene,
+            hovered.as_ref(),
+            ui.input(|input| input.pointer.latest_pos()),
+            shared.seconds,
+        );
         match &self.refusal {
             Some(refusal) => theme::tag(
                 ui.painter(),
@@ -193,11 +201,14 @@ impl Workshop {
 
     fn hint(&self) -> &'static str {
         match (self.tool, self.first_end.is_some(), self.creature().bones.len()) {
+            _ if matches!(self.selected, Some(Part::Muscle(_))) && self.first_end.is_none() => {
+                "Drag the muscle's dots to move it. Further from the joint is stronger but slower."
+            }
             (Tool::Pull, _, 1) => "Drag down from the body to pull out a pair of legs.",
             (Tool::Pull, _, 2..5) => "Drag from the end of a leg for a knee, or from the body for more legs.",
             (Tool::Pull, ..) => "Drag from any bone to pull out another. Click a part to change it. Enter trains it.",
             (Tool::Move, ..) => "Drag a dot to move that end. Whatever hangs from it follows.",
-            (_, false, _) => "Click the bone where it starts.",
+            (_, false, _) => "Click one bone and then another, or drag from one to the other.",
             (_, true, _) => "Now click another bone, where it ends. Esc cancels.",
         }
     }

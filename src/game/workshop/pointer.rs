@@ -43,13 +43,20 @@ impl Workshop {
             self.drag = area.dragged().then_some(drag);
             return None;
         }
-        let at = area.hover_pos()?;
-        if self.handle_at(at).is_some() {
+        // The tools that join two bones take a drag from one to the other, as well as a click on each.
+        let joins = !matches!(self.tool, Tool::Pull | Tool::Move);
+        if joins && area.drag_started_by(PointerButton::Primary) {
+            self.first_end = pressed_at
+                .and_then(|at| bone_at(self.creature(), self.view.ray(at)))
+                .map(|(bone, point)| (bone.name.clone(), point));
+        }
+        let at = now.filter(|_| area.contains_pointer())?;
+        if self.handle_at(at).is_some() && self.first_end.is_none() {
             ui.ctx().set_cursor_icon(CursorIcon::Grab);
             return None;
         }
         let ray = self.view.ray(at);
-        if matches!(self.tool, Tool::Pull | Tool::Move) {
+        if !joins {
             let part = part_at(self.creature(), ray);
             if area.clicked() {
                 self.select(part.clone(), instructions);
@@ -57,7 +64,7 @@ impl Workshop {
             return part;
         }
         let (bone, point) = bone_at(self.creature(), ray).map(|(bone, point)| (bone.name.clone(), point))?;
-        if area.clicked() {
+        if area.clicked() || (area.drag_stopped_by(PointerButton::Primary) && self.first_end.is_some()) {
             self.click_end((bone.clone(), point), instructions);
         }
         Some(Part::Bone(bone))

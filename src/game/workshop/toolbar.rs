@@ -25,12 +25,10 @@ const VIEWS: [(&str, Key, [f32; 2]); 4] = [
 impl Workshop {
     pub(super) fn toolbar(&mut self, ui: &mut egui::Ui, is_typing: bool) {
         let is_free = !is_typing && self.drag.is_none();
-        let pressed = |ui: &egui::Ui, modifiers, key| {
-            is_free
-                && ui.input_mut(|input| {
-                    input.modifiers.command == (modifiers != Modifiers::NONE) && input.consume_key(modifiers, key)
-                })
+        let presses = |ui: &egui::Ui, modifiers, key| {
+            if is_free { ui.input_mut(|input| input.count_and_consume_key(modifiers, key)) } else { 0 }
         };
+        let pressed = |ui: &egui::Ui, modifiers, key| presses(ui, modifiers, key) > 0;
         theme::section(ui, "Tools");
         for (tool, name, key, tip) in TOOLS {
             let button = egui::Button::selectable(self.tool == tool, name)
@@ -67,16 +65,18 @@ impl Workshop {
         theme::section(ui, "History");
         ui.horizontal(|ui| {
             let redoes =
-                pressed(ui, Modifiers::COMMAND | Modifiers::SHIFT, Key::Z) || pressed(ui, Modifiers::COMMAND, Key::Y);
+                presses(ui, Modifiers::COMMAND | Modifiers::SHIFT, Key::Z) + presses(ui, Modifiers::COMMAND, Key::Y);
             let button = |ui: &mut egui::Ui, can, name, tip| {
                 ui.add_enabled(can, egui::Button::new(name).min_size(egui::vec2(70.0, 0.0)))
                     .on_hover_text(tip)
                     .clicked()
             };
-            if button(ui, self.draft.can_undo(), "Undo", "Ctrl+Z") || pressed(ui, Modifiers::COMMAND, Key::Z) {
+            for _ in 0..usize::from(button(ui, self.draft.can_undo(), "Undo", "Ctrl+Z"))
+                + presses(ui, Modifiers::COMMAND, Key::Z)
+            {
                 self.draft.undo();
             }
-            if button(ui, self.draft.can_redo(), "Redo", "Ctrl+Shift+Z") || redoes {
+            for _ in 0..usize::from(button(ui, self.draft.can_redo(), "Redo", "Ctrl+Shift+Z")) + redoes {
                 self.draft.redo();
             }
         });

@@ -63,7 +63,7 @@ pub fn advice(body: &Body) -> Vec<Advice> {
             "It stands on a single line, so it must learn to balance. Feet or more legs would make that easier.",
         ));
     }
-    all.extend(short_legs(body));
+    all.splice(0..0, short_legs(body));
     all.extend(about_joints(body));
     all
 }

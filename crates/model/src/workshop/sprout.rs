@@ -81,6 +81,18 @@ impl Creature {
         Ok(Edit::Pull { parent: bone.name.clone(), from, to })
     }
 
+    /// A copy of a limb beside it, further along the same parent.
+    pub fn duplication(&self, top: &str) -> Option<Edit> {
+        let bone = self.bone(top)?;
+        let parent = self.bone(bone.parent.as_ref()?)?;
+        let share = if parent.share_along(bone.from) > 0.5 { -0.4 } else { 0.4 };
+        let shift = ((parent.to - parent.from) * share).clamp_length_max(0.25 * self.size());
+        Some(Edit::Duplicate {
+            bone: top.into(),
+            shift: if shift.length() < bone.radius { DVec3::X * bone.radius } else { shift },
+        })
+    }
+
     /// Its hinge swings it fore and aft, or lifts it if its parent reaches out sideways and does that already.
     pub(super) fn add_bone(&mut self, parent: String, from: DVec3, to: DVec3) -> Result<String> {
         let above = self.bone(&parent).ok_or_else(|| missing(&parent))?;

@@ -83,6 +83,21 @@ fn a_save_that_fails_leaves_the_old_file_and_no_other() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_save_keeps_a_link_a_link_and_a_private_file_private() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = tempfile::tempdir().unwrap();
+    let (real, link) = (folder.path().join("real"), folder.path().join("link"));
+    std::fs::write(&real, "old").and_then(|()| symlink(&real, &link)).unwrap();
+    std::fs::set_permissions(&real, PermissionsExt::from_mode(0o600)).unwrap();
+    file::save(&link, |out| out.write_all(b"new")).unwrap();
+    assert_eq!(
+        (std::fs::read(&real).unwrap(), real.metadata().unwrap().permissions().mode() & 0o777),
+        (b"new".to_vec(), 0o600)
+    );
+}
+
+#[test]
 fn generated_creatures_are_valid_varied_and_read_back_exactly() {
     let creatures: Vec<_> = (0..210).map(generate).collect();
     for creature in &creatures {
