@@ -1,4 +1,4 @@
-"""Times Sinew beside OpenSim and MuJoCo in one run, then on two threads, and then on ever longer chains of bones.
+"""Times Sinew beside OpenSim and MuJoCo in one run, then on two threads, on ever longer chains, and in the game.
 
 usage: speed.py SINEW MODEL.osim TRIAL_DIR        (pip install opensim mujoco numpy)
 """
@@ -51,6 +51,8 @@ def main(sinew: str, model: str, trial: Path) -> None:
             report = run(sinew, "bench", path, "--json", "--threads", "1")
             cost = report["cpu_seconds"] / (report["simulated_seconds"] / report["dt"]) / bones
             print(f"{bones} bones: {cost * 1e9:.1f} ns for a step of one bone in one world")
+        for name, body in (("the hound", "hound"), ("100 bones", str(path))):
+            print(f"The game's frames with {name}: {run(sinew, 'pace', body, '--json')}")
 
 
 if __name__ == "__main__":
