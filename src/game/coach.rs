@@ -87,7 +87,8 @@ impl Coach {
 
     /// The saved brain, or the one in memory if that could not be saved.
     pub fn best(&self, library: &Library, slot: &Slot) -> Result<Option<(Brain, Arc<Body>)>> {
-        let progress = self.runs.get(slot).map(|run| run.background.progress()).filter(|progress| progress.is_unsaved);
+        let progress =
+            self.runs.get(slot).map(|run| run.background.progress()).filter(|progress| progress.is_unsaved());
         match progress.and_then(|progress| progress.champions.last().cloned()) {
             Some(best) => Ok(Some((best.brain.clone(), best.champion.setting.body().clone()))),
             None => library.brain(slot),

@@ -43,6 +43,10 @@ pub struct Figure {
 }
 
 impl Stance {
+    pub fn at_rest(body: &Body) -> Self {
+        Self::posed(body, body.rest_coordinates())
+    }
+
     pub fn posed(body: &Body, coordinates: Vec<f64>) -> Self {
         let pose = body.pose(coordinates);
         Self {
@@ -94,7 +98,7 @@ impl Figure {
             }
             BodySource::OpenSim(_) => IVORY,
         };
-        let rest = Stance::posed(&body, body.rest_coordinates());
+        let rest = Stance::at_rest(&body);
         // The head is far forward, high up and thick, which a foot is not.
         let headship = |&(bone, centre, radius): &(usize, Vec3, f32)| {
             rest.bones[bone].transform_point3(centre).dot(Vec3::new(1.0, 0.8, 0.0)) + 3.0 * radius

@@ -56,7 +56,7 @@ impl Subject {
         let turn = time as f32 * std::f32::consts::FRAC_PI_2;
         match self {
             Self::Body(figure) => {
-                figure.draw(scene, &Stance::posed(&figure.body, figure.body.rest_coordinates()));
+                figure.draw(scene, &Stance::at_rest(&figure.body));
                 let [low, high] = figure.body.rest_pose().bounds();
                 let view = View::of(low.midpoint(high).as_vec3(), 0.75 * figure.size);
                 (scene.view, scene.size) = (View { yaw: view.yaw + turn, ..view }, figure.size);

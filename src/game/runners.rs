@@ -29,7 +29,11 @@ impl Runners {
 
     /// The very trial that is start 0 of the gait's score.
     pub fn scored(setting: &Arc<Setting>, rhythm: &Rhythm) -> Self {
-        Self::new(setting.clone(), &[Entry::new(rhythm, &setting.body().rest_frame())], setting.seconds())
+        Self::from_rest(setting, rhythm, setting.seconds())
+    }
+
+    pub fn from_rest(setting: &Arc<Setting>, rhythm: &Rhythm, seconds: f64) -> Self {
+        Self::new(setting.clone(), &[Entry::new(rhythm, &setting.body().rest_frame())], seconds)
     }
 
     /// Calls `each_tick` after every tick.

@@ -151,7 +151,7 @@ impl Shell {
     pub fn save(&mut self) {
         let Shared { library, coach, notices, .. } = &mut self.shared;
         let unsaved_brain =
-            || coach.runs.values().map(|run| run.background.progress()).find(|progress| progress.is_unsaved)?.trouble;
+            || coach.runs.values().map(|run| run.background.progress()).find(|progress| progress.is_unsaved())?.trouble;
         let trouble = library.save().err().or_else(unsaved_brain);
         match (&self.trouble, &trouble) {
             (None, Some(trouble)) => notices.warn(format_args!("{trouble}\nYour work is still here, and saving is tried again every moment. Export keeps a copy elsewhere.")),

@@ -56,14 +56,13 @@ pub struct Judge {
     origin: DVec3,
     tally: Tally,
     lying_ticks: u32,
-    pub ticks: u32,
-    pub has_fallen: bool,
+    has_fallen: bool,
 }
 
 impl Judge {
     pub fn new(readings: &Readings, world: usize) -> Self {
         let origin = readings.centre_of_mass.lane(world).as_dvec3();
-        Self { world, origin, tally: Tally::default(), lying_ticks: 0, ticks: 0, has_fallen: false }
+        Self { world, origin, tally: Tally::default(), lying_ticks: 0, has_fallen: false }
     }
 
     pub fn is_over(&self) -> bool {
@@ -72,7 +71,6 @@ impl Judge {
 
     /// After each tick. `upright` is the cosine of the root's lean, and `course` the way to go.
     pub fn watch(&mut self, setting: &Setting, readings: &Readings, upright: f32, course: Vec3) {
-        self.ticks += 1;
         if readings.has_failed(self.world) {
             self.has_fallen = true;
             return;
@@ -99,11 +97,11 @@ impl Judge {
             !self.has_fallen && setting.task.finish(&setting.arena).is_some_and(|finish| centre.x >= finish);
     }
 
-    pub fn outcome(&self, setting: &Setting, allowed_ticks: u32, style: Style) -> Outcome {
-        let share = f64::from(self.ticks) / f64::from(allowed_ticks);
+    pub fn outcome(&self, setting: &Setting, ticks: u32, allowed_ticks: u32, style: Style) -> Outcome {
+        let share = f64::from(ticks) / f64::from(allowed_ticks);
         Outcome {
             distance: self.tally.travel.x,
-            seconds: f64::from(self.ticks) / TICK.recip(),
+            seconds: f64::from(ticks) / TICK.recip(),
             fell: self.has_fallen,
             success: !self.has_fallen && (self.tally.has_finished || setting.task.finish(&setting.arena).is_none()),
             score: setting.task.score(&self.tally, share, setting.scale.size),

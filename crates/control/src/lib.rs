@@ -15,7 +15,7 @@ pub use brain::{Brain, starter_brain};
 pub use judge::Outcome;
 pub use rhythm::Rhythm;
 pub use scale::Scale;
-pub use setting::{DEFAULT_STARTS, Setting, mean_score, median_distance};
+pub use setting::{DEFAULT_STARTS, FOOT_HEIGHT, Setting, mean_score, median_distance};
 pub use start::{random_stream, start};
 pub use style::Style;
 pub use task::Task;

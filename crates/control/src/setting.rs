@@ -13,6 +13,8 @@ use crate::{Entry, Outcome, Rhythm, Scale, Task, Trials, start};
 
 /// How many starts, of seed 0, make a brain's score.
 pub const DEFAULT_STARTS: usize = 32;
+/// A part this near to the ground at rest, over the size, is a foot or a belly.
+pub const FOOT_HEIGHT: f64 = 0.08;
 
 pub struct Setting {
     pub model: Arc<Model>,
@@ -50,12 +52,9 @@ impl Setting {
             }
         }
         let scale = Scale::of(&body);
-        let links = |is_low: bool| {
-            let floor = rest.lowest().unwrap_or(0.0) + 0.08 * scale.size;
-            let spheres = rest.spheres().filter(move |(_, centre, radius)| (centre.y - radius < floor) == is_low);
-            spheres.map(|(bone, ..)| model.link_of(bone)).collect::<BTreeSet<_>>()
-        };
-        let raised_links = links(false).difference(&links(true)).copied().collect();
+        let links: BTreeSet<_> = body.shapes.iter().map(|shape| model.link_of(shape.bone)).collect();
+        let low_links = rest.low_spheres(FOOT_HEIGHT * scale.size).map(|(bone, _)| model.link_of(bone)).collect();
+        let raised_links = links.difference(&low_links).copied().collect();
         Arc::new(Self {
             scale,
             raised_links,

@@ -109,7 +109,7 @@ impl Trials {
             if outcome.is_none() {
                 judge.watch(setting, readings, upright[world], self.course.lane(world));
                 if judge.is_over() || self.ticks == self.allowed_ticks {
-                    *outcome = Some(judge.outcome(setting, self.allowed_ticks, self.style.read(world)));
+                    *outcome = Some(judge.outcome(setting, self.ticks, self.allowed_ticks, self.style.read(world)));
                 }
             }
         }

@@ -31,9 +31,15 @@ pub struct Progress {
     /// Wall time, without pauses.
     pub seconds: f64,
     pub simulated_seconds: f64,
-    pub is_unsaved: bool,
     /// Why it could not start, or why the best brain is not saved.
     pub trouble: Option<Refusal>,
+}
+
+impl Progress {
+    /// Once there is a champion, the only trouble left is in saving it.
+    pub fn is_unsaved(&self) -> bool {
+        self.trouble.is_some() && !self.champions.is_empty()
+    }
 }
 
 #[derive(Default)]
@@ -119,7 +125,7 @@ fn train(mut training: Training, shared: &Shared, keep: impl Fn(&Brain) -> Resul
         if save_at.is_some_and(|due| Instant::now() >= due) {
             let trouble = keep(&training.brain()).err();
             save_at = trouble.as_ref().map(|_| Instant::now() + RETRY);
-            shared.update(|progress| (progress.is_unsaved, progress.trouble) = (trouble.is_some(), trouble));
+            shared.update(|progress| progress.trouble = trouble);
         }
         if shared.is_stopped.load(Relaxed) {
             return;

@@ -1,7 +1,7 @@
 //! What the learner makes of a body: its joints, its limbs and its symmetry, all from the geometry.
 
 use glam::{DVec3, dvec3};
-use sinew_control::Setting;
+use sinew_control::{FOOT_HEIGHT, Setting};
 
 /// Parts that are this near to each other's mirror image, over the size, count as a pair.
 const MIRROR_TOLERANCE: f64 = 0.02;
@@ -55,11 +55,10 @@ impl Layout {
             let top = tops[spec.bone];
             let limb = limb_tops.iter().position(|&known| known == top).unwrap_or_else(|| {
                 let bones: Vec<_> = (0..tops.len()).filter(|&bone| tops[bone] == top).collect();
-                let floor = rest.lowest().unwrap_or(0.0) + 0.08 * size;
                 let low: Vec<_> = rest
-                    .spheres()
-                    .filter(|(bone, centre, radius)| bones.contains(bone) && centre.y - radius < floor)
-                    .map(|sphere| sphere.1)
+                    .low_spheres(FOOT_HEIGHT * size)
+                    .filter(|(bone, _)| bones.contains(bone))
+                    .map(|(_, centre)| centre)
                     .collect();
                 layout.limbs.push(Limb {
                     bones,

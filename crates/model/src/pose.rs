@@ -120,6 +120,14 @@ impl Pose<'_> {
         self.spheres().map(|(_, centre, radius)| centre.y - radius).reduce(f64::min)
     }
 
+    /// The bone and centre of each sphere that comes within `margin` of the lowest: the feet, or a belly.
+    pub fn low_spheres(&self, margin: f64) -> impl Iterator<Item = (usize, DVec3)> + '_ {
+        let floor = self.lowest().unwrap_or(0.0) + margin;
+        self.spheres()
+            .filter(move |(_, centre, radius)| centre.y - radius < floor)
+            .map(|(bone, centre, _)| (bone, centre))
+    }
+
     pub fn centre_of_mass(&self) -> DVec3 {
         let parts = self.body.bones.iter().zip(&self.world_from_bone);
         parts.map(|(bone, frame)| frame.transform_point3(bone.inertia.centre) * bone.inertia.mass).sum::<DVec3>()

@@ -21,13 +21,9 @@ pub struct Footfalls {
 impl Footfalls {
     pub fn new(setting: &Setting) -> Self {
         let rest = setting.body().rest_pose();
-        let (middle, floor) =
-            (rest.centre_of_mass().z - 1e-3, rest.lowest().unwrap_or(0.0) + 0.03 * setting.scale.size);
-        let mut feet: Vec<_> = rest
-            .spheres()
-            .filter(|(_, centre, radius)| centre.y - radius < floor)
-            .map(|(bone, at, _)| (setting.model.link_of(bone), at))
-            .collect();
+        let middle = rest.centre_of_mass().z - 1e-3;
+        let mut feet: Vec<_> =
+            rest.low_spheres(0.03 * setting.scale.size).map(|(bone, at)| (setting.model.link_of(bone), at)).collect();
         feet.dedup_by_key(|foot| foot.0);
         feet.sort_by(|(_, a), (_, b)| (a.z > middle).cmp(&(b.z > middle)).then(b.x.total_cmp(&a.x)));
         let links = feet.into_iter().map(|(link, _)| link).take(MOST_FEET).collect();

@@ -72,7 +72,7 @@ impl Gym {
             Some(showing) => {
                 showing.show(ui, &area, scene, &mut self.view, shared.seconds * self.speed, self.shows_herd)
             }
-            None => self.figure.draw(scene, &Stance::posed(&self.figure.body, self.figure.body.rest_coordinates())),
+            None => self.figure.draw(scene, &Stance::at_rest(&self.figure.body)),
         }
         (scene.view, scene.size) = (self.view, self.figure.size);
 

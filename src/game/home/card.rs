@@ -35,7 +35,7 @@ pub fn show(ui: &mut egui::Ui, figure: &Figure, is_starter: bool, is_chosen: boo
 
 /// The bones and eyes as outlined strokes, from back to front.
 fn portrait(painter: &egui::Painter, figure: &Figure, frame: Rect) {
-    let (mut scene, stance) = (Scene::default(), Stance::posed(&figure.body, figure.body.rest_coordinates()));
+    let (mut scene, stance) = (Scene::default(), Stance::at_rest(&figure.body));
     figure.draw_bones(&mut scene, &stance, |bone| Paint::Solid(figure.colours[bone]));
     figure.draw_eyes(&mut scene, &stance);
     let turn = Quat::from_rotation_x(0.25) * Quat::from_rotation_y(-0.45);

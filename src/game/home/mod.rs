@@ -74,7 +74,7 @@ impl Home {
     }
 
     fn about(&mut self, ui: &mut egui::Ui, shared: &mut Shared) -> Option<Go> {
-        let (item, mut go) = (shared.library.item(&self.chosen).clone(), None);
+        let (item, mut go) = (shared.library.item(&self.chosen), None);
         ui.add_space(8.0);
         ui.separator();
         ui.add(egui::Label::new(RichText::new(&item.body.name).heading()).truncate());

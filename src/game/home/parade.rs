@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy_egui::egui;
 use glam::Vec3;
-use sinew_control::{Entry, Rhythm, Setting, Task};
+use sinew_control::{Rhythm, Setting, Task};
 use sinew_model::Arena;
 use sinew_physics::default_steps_per_tick;
 
@@ -39,10 +39,6 @@ pub struct Parade {
     view: View,
 }
 
-fn set_off(setting: &Arc<Setting>, rhythm: &Rhythm) -> Runners {
-    Runners::new(setting.clone(), &[Entry::new(rhythm, &setting.body().rest_frame())], SECONDS)
-}
-
 impl Marcher {
     fn new(item: &Item, shared: &Shared) -> Option<Self> {
         let (brain, _) = shared
@@ -59,7 +55,7 @@ impl Marcher {
         );
         let (rhythm, figure) = (brain.rhythm().clone(), Figure::new(&item.source, item.body.clone()));
         Some(Self {
-            runners: set_off(&setting, &rhythm),
+            runners: Runners::from_rest(&setting, &rhythm, SECONDS),
             figure,
             setting,
             rhythm,
@@ -72,7 +68,7 @@ impl Marcher {
     fn march(&mut self, scene: &mut Scene, seconds: f64) -> Vec3 {
         if self.runners.is_over() {
             self.shift.x += self.runners.centre(0).x;
-            self.runners = set_off(&self.setting, &self.rhythm);
+            self.runners = Runners::from_rest(&self.setting, &self.rhythm, SECONDS);
         }
         self.runners.advance(seconds, |_| {});
         self.figure.draw(scene, &self.runners.stance(0).shifted(self.shift));
@@ -111,7 +107,7 @@ impl Parade {
         self.view.steer(ui, &area, size, true);
         match &mut self.chosen {
             Some(chosen) => self.view.follow(chosen.march(scene, seconds).with_y(self.view.focus.y), seconds),
-            None => self.figure.draw(scene, &Stance::posed(&self.figure.body, self.figure.body.rest_coordinates())),
+            None => self.figure.draw(scene, &Stance::at_rest(&self.figure.body)),
         }
         for other in &mut self.others {
             let ahead = other.march(scene, seconds).x - self.view.focus.x;

@@ -23,8 +23,7 @@ impl Workshop {
         let body = self.draft.body().clone();
         let twitching = self.twitch.as_mut().and_then(|twitch| twitch.advance(seconds, self.figure.size.into()));
         self.twitch = self.twitch.take().filter(|_| twitching.is_some());
-        let mut stance =
-            twitching.unwrap_or_else(|| Stance::posed(&body, body.rest_coordinates())).shifted(self.lift());
+        let mut stance = twitching.unwrap_or_else(|| Stance::at_rest(&body)).shifted(self.lift());
 
         let emphasis = |part: Part| {
             if self.selected.as_ref() == Some(&part) { 1.0 } else { 0.5 * f32::from(hovered == Some(&part)) }

@@ -55,11 +55,7 @@ impl Workshop {
                 }
                 None => None,
             };
-            let count = self.creature().bones.len();
             edit.iter().for_each(|edit| self.apply(edit));
-            if let Some(copy) = self.creature().bones.get(count) {
-                self.selected = Some(Part::Bone(copy.name.clone()));
-            }
             self.show_advice(ui);
         });
         button.clicked() || (!is_typing && self.drag.is_none() && ui.input(|input| input.key_pressed(Key::Enter)))

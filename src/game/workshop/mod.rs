@@ -126,8 +126,13 @@ impl Workshop {
         self.id.clone().expect("it was just set")
     }
 
+    /// A bone that the edit adds becomes the selection.
     fn apply(&mut self, edit: &Edit) {
+        let count = self.draft.before(self.gesture).bones.len();
         self.refusal = self.draft.apply(edit, self.is_mirrored, self.gesture).err();
+        if let Some(new) = self.creature().bones.get(count) {
+            self.selected = Some(Part::Bone(new.name.clone()));
+        }
     }
 
     /// The pitch of the grid that ends snap to, if they do.

@@ -139,10 +139,6 @@ impl Workshop {
                 .filter(|bone| clearance(bone, bone.nearest_on_axis(*grab) + moved) > 0.0)
                 .and_then(|_| before.sprout(name, *grab, moved, self.grid()).ok()),
         };
-        let count = before.bones.len();
         edit.iter().for_each(|edit| self.apply(edit));
-        if let Some(new) = self.creature().bones.get(count) {
-            self.selected = Some(Part::Bone(new.name.clone()));
-        }
     }
 }

@@ -14,7 +14,6 @@ const WHOLE: f64 = 1.1;
 
 pub struct Twitch {
     worlds: Worlds,
-    rest: Stance,
     seconds: f64,
     steps: u32,
 }
@@ -30,7 +29,7 @@ impl Twitch {
         let mut worlds =
             Worlds::new(Model::new(Arc::new(afloat), &Arena::flat(), default_steps_per_tick(body)), instructions, 1);
         worlds.inputs.excitations[index][0] = 1.0;
-        Some(Self { rest: Stance::of(&worlds, 0), worlds, seconds: 0.0, steps: 0 })
+        Some(Self { worlds, seconds: 0.0, steps: 0 })
     }
 
     /// `None` once it is over. It plays slowly: a real twitch is too quick to see.
@@ -44,10 +43,10 @@ impl Twitch {
             .readings()
             .coordinates
             .iter()
-            .zip(&self.rest.coordinates)
-            .map(|(now, &rest)| rest + (f64::from(now[0]) - rest) * f64::from(1.0 - eased));
+            .zip(self.worlds.model().body.rest_coordinates())
+            .map(|(now, rest)| rest + (f64::from(now[0]) - rest) * f64::from(1.0 - eased));
         let activations =
-            Stance::of(&self.worlds, 0).activations.iter().map(|activation| activation * (1.0 - eased)).collect();
+            self.worlds.readings().muscles.iter().map(|muscle| muscle.activation[0] * (1.0 - eased)).collect();
         (self.seconds < WHOLE)
             .then(|| Stance { activations, ..Stance::posed(&self.worlds.model().body, coordinates.collect()) })
     }

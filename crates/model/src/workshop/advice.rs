@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3Swizzles};
 
 use crate::body::Shape;
 use crate::muscle::Route;
-use crate::{Body, GRAVITY, Pose};
+use crate::{Body, GRAVITY};
 
 /// A part this near to the ground, over the size, will touch it once the body settles.
 const TOUCHING: f64 = 0.04;
@@ -16,19 +16,10 @@ pub struct Advice {
     pub bone: Option<String>,
 }
 
-/// The spheres that touch the ground at rest, or nearly, each with its bone.
-fn contacts(pose: &Pose, size: f64) -> Vec<(usize, DVec3)> {
-    let floor = pose.lowest().unwrap_or(0.0) + TOUCHING * size;
-    pose.spheres()
-        .filter(|(_, centre, radius)| centre.y - radius < floor)
-        .map(|(bone, centre, _)| (bone, centre))
-        .collect()
-}
-
 /// The box around what the body stands on, and its centre of mass.
 pub fn footprint(body: &Body) -> ([DVec3; 2], DVec3) {
     let rest = body.rest_pose();
-    let feet = contacts(&rest, body.size()).into_iter();
+    let feet = rest.low_spheres(TOUCHING * body.size());
     (
         feet.fold([DVec3::INFINITY, DVec3::NEG_INFINITY], |[low, high], (_, at)| [low.min(at), high.max(at)]),
         rest.centre_of_mass(),
@@ -98,7 +89,7 @@ fn about_joints(body: &Body) -> Vec<Advice> {
         }
     }
     let rest = body.rest_pose();
-    let feet = contacts(&rest, body.size());
+    let feet: Vec<_> = rest.low_spheres(TOUCHING * body.size()).collect();
     let share = DVec3::Y * body.mass() * GRAVITY / feet.len() as f64;
     let mut needed = vec![DVec3::ZERO; body.bones.len()];
     if feet.iter().all(|&(bone, _)| body.rigid_base(bone) != 0) {

@@ -46,7 +46,7 @@ impl Creature {
     pub(super) fn mirror_image(&self, edit: &Edit) -> Option<Edit> {
         let other_bone = |name: &String| self.twin_bone(name).filter(|&twin| twin != name).cloned();
         let other_muscle = |name: &String| {
-            let twin = self.twin_muscle(self.muscles.iter().find(|muscle| muscle.name == *name)?)?;
+            let twin = self.twin_muscle(self.muscle(name)?)?;
             (twin.name != *name).then(|| twin.name.clone())
         };
         let anchor = |(bone, point): &Anchor| Some((self.twin_bone(bone)?.clone(), self.reflect(*point)));

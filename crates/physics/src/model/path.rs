@@ -1,8 +1,8 @@
 //! Muscle paths, reduced to a constant length and the stretches whose length can change.
 
 use glam::{DVec3, Vec3};
-use sinew_model::Body;
 use sinew_model::muscle::{PathPoint, Route};
+use sinew_model::{Body, Pose};
 
 use super::skeleton::{Drive, Skeleton};
 
@@ -81,10 +81,10 @@ pub struct Crossing {
 
 impl Paths {
     pub fn new(body: &Body, skeleton: &Skeleton) -> Self {
-        let mut paths = Self::default();
+        let (mut paths, rest) = (Self::default(), body.rest_pose());
         for (index, muscle) in body.muscles.iter().enumerate() {
             let constant = match &muscle.route {
-                Route::Straight => paths.add_spans(index, &muscle.path, body, skeleton),
+                Route::Straight => paths.add_spans(index, &muscle.path, &rest, skeleton),
                 Route::Wrapped { rest_length, crossings } => {
                     rest_length - paths.add_crossings(index, crossings, skeleton)
                 }
@@ -121,8 +121,7 @@ impl Paths {
 
     /// Each pair of points with only conditional ones between them may be neighbours, and so gets a span.
     /// Returns the length of those that can never change.
-    fn add_spans(&mut self, muscle: usize, path: &[PathPoint], body: &Body, skeleton: &Skeleton) -> f64 {
-        let rest = body.rest_pose();
+    fn add_spans(&mut self, muscle: usize, path: &[PathPoint], rest: &Pose, skeleton: &Skeleton) -> f64 {
         let mut points = Vec::new();
         for point in path {
             let condition = point.condition.and_then(|(index, range)| {

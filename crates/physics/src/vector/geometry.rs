@@ -1,6 +1,6 @@
 //! Vectors, rotations and symmetric matrices in three dimensions.
 
-use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
+use std::ops::{Add, AddAssign, Mul, Neg, Sub};
 
 use fearless_simd::Simd;
 use glam::{Mat3, Vec3};
@@ -158,13 +158,6 @@ impl<S: Simd> AddAssign for Vector<S> {
     #[inline(always)]
     fn add_assign(&mut self, other: Self) {
         *self = *self + other;
-    }
-}
-
-impl<S: Simd> SubAssign for Vector<S> {
-    #[inline(always)]
-    fn sub_assign(&mut self, other: Self) {
-        *self = *self - other;
     }
 }
 
