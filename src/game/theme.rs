@@ -12,6 +12,8 @@ pub fn apply(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
     // On a slow machine, a press and its release may be seen a second apart.
     context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
+    // A drag elsewhere ends typing, as a click does.
+    context.options_mut(|options| options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses);
     // A frame also moves the creatures, so it must not be run twice.
     context.options_mut(|options| options.max_passes = std::num::NonZero::<usize>::MIN);
     context.all_styles_mut(|style| {

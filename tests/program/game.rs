@@ -113,6 +113,23 @@ fn a_quadruped_is_drawn_in_ten_gestures_learns_to_run_and_is_there_after_a_kill(
 }
 
 #[test]
+#[ignore = "needs Xvfb"]
+fn drags_that_follow_a_renaming_keep_the_name_and_each_other() {
+    let desk = Desk::new();
+    let _game = desk.launch("Home: Hound");
+    for (gesture, title) in [
+        ("mousemove 125 75 click 1", "Creature 1, 1 bone"),
+        ("mousemove 1180 70 click 1 sleep 2 type X", "Creature 1X, 1 bone"),
+        ("mousemove 685 305 mousedown 1 mousemove 660 410 mouseup 1", "Creature 1X, 3 bones"),
+        ("mousemove 470 298 mousedown 1 mousemove 495 395 mouseup 1", "Creature 1X, 5 bones"),
+        ("key ctrl+z", "Creature 1X, 3 bones"),
+    ] {
+        desk.xdotool(gesture);
+        desk.wait_for(title);
+    }
+}
+
+#[test]
 #[ignore = "needs a graphics driver"]
 fn render_draws_the_creature_and_a_gif_of_it_moves() {
     use image::AnimationDecoder;

@@ -154,15 +154,13 @@ impl Workshop {
     }
 
     pub fn show(&mut self, ui: &mut egui::Ui, scene: &mut Scene, shared: &mut Shared) -> Option<Go> {
-        if ui.input(|input| {
-            input.pointer.any_pressed()
-                || input.events.iter().any(|event| matches!(event, egui::Event::Key { pressed: true, .. }))
-        }) && self.drag.is_none()
-            && !ui.ctx().text_edit_focused()
-        {
+        let is_typing = ui.ctx().text_edit_focused();
+        // The keys that type a name are one gesture. A press of the pointer always begins another.
+        let is_key = |event: &egui::Event| matches!(event, egui::Event::Key { pressed: true, .. });
+        let begins = ui.input(|input| input.pointer.any_pressed() || (!is_typing && input.events.iter().any(is_key)));
+        if begins && self.drag.is_none() {
             (self.gesture, self.refusal) = (self.gesture + 1, None);
         }
-        let is_typing = ui.ctx().text_edit_focused();
         egui::Panel::left("tools")
             .frame(theme::panel())
             .resizable(false)
