@@ -10,12 +10,12 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use commands::{Command, Options};
+use commands::{Command, Failed, Options};
 
 #[derive(Parser)]
 #[command(version, about)]
 struct Arguments {
-    /// Opens the game on this body or brain. With no file and no command, it opens at Home
+    /// Opens the game on this body, brain, arena or replay. With no file and no command, it opens at Home
     file: Option<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,
@@ -39,6 +39,7 @@ fn main() -> ExitCode {
 
 fn is_openable(file: &std::path::Path) -> bool {
     file.extension().is_some()
+        || sinew_model::Arena::is_named(file)
         || sinew_model::STARTERS.iter().any(|(name, _)| file.as_os_str().eq_ignore_ascii_case(name))
 }
 
@@ -50,8 +51,16 @@ fn run(Arguments { file, command, options }: Arguments) -> anyhow::Result<()> {
         .num_threads(options.threads.map_or((cores - spare).max(1), usize::from))
         .build_global()?;
     let Some(command) = command else { return open_game(file, &options) };
-    let report = command.run(&options)?;
-    let text = if options.json { report.json.to_string() } else { report.text };
+    match command.run(&options) {
+        Ok(report) => print(if options.json { report.json.to_string() } else { report.text }),
+        Err(error) => {
+            let answer = error.downcast_ref::<Failed>().filter(|_| options.json);
+            answer.map_or(Ok(()), |failed| print(failed.json.to_string())).and(Err(error))
+        }
+    }
+}
+
+fn print(text: String) -> anyhow::Result<()> {
     // A reader that has seen enough, as `head` has, is no failure.
     match writeln!(std::io::stdout(), "{text}") {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),

@@ -4,9 +4,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 use serde_json::json;
-use sinew_control::{
-    Brain, DEFAULT_STARTS, Entry, Outcome, Rhythm, Setting, Trials, mean_score, median_distance, start,
-};
+use sinew_control::{Brain, DEFAULT_STARTS, Entry, Outcome, Rhythm, Setting, Trials, mean_score, median_distance};
 use sinew_model::{Arena, file};
 use sinew_physics::{Recording, TICK, default_steps_per_tick, steps_per_tick};
 
@@ -32,8 +30,9 @@ pub struct Evaluate {
 
 impl Evaluate {
     pub fn run(self, options: &Options) -> Result<Report> {
-        let (brain, body) = Brain::open(&self.brain)?;
-        let arena = self.arena.as_deref().map_or(Ok(brain.arena.clone()), Arena::open)?;
+        let arena = self.arena.as_deref().map(Arena::open).transpose()?;
+        let (brain, body) = Brain::open_for(&self.brain, arena.as_ref().unwrap_or(&Arena::flat()))?;
+        let arena = arena.unwrap_or(brain.arena.clone());
         let steps = self.dt.map_or_else(|| default_steps_per_tick(&body), steps_per_tick);
         let setting = Setting::new(body.clone(), brain.task, arena, steps, options.instructions()?);
         let outcomes = setting.evaluate(brain.rhythm(), options.seed, self.starts as usize);
@@ -72,7 +71,7 @@ fn record(
     outcome: &Outcome,
     folder: &Path,
 ) -> sinew_model::Result<()> {
-    let start = start(setting.body(), seed, index as u64, 1.0);
+    let start = setting.start(seed, index as u64);
     let mut trials = Trials::new(setting.clone(), &[Entry::new(rhythm, &start)], setting.seconds());
     file::save(&folder.join(format!("{index:02}.sto")), |out| {
         let mut recording = Recording::new(out, setting.body(), (outcome.seconds / TICK).round() as usize + 1)?;

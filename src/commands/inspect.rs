@@ -6,8 +6,9 @@ use sinew_control::Brain;
 use sinew_model::file::is_named;
 use sinew_model::{Arena, Body, BodySource, Table};
 use sinew_physics::{TICK, default_steps_per_tick};
+use sinew_race::Replay;
 
-use super::Report;
+use super::{Report, race};
 
 #[derive(clap::Args)]
 pub struct Inspect {
@@ -21,6 +22,8 @@ impl Inspect {
         Ok(if is_named(path, ".brain") {
             let (brain, body) = Brain::open(path)?;
             of_brain(&brain, &body)
+        } else if is_named(path, ".replay") {
+            of_replay(&Replay::open(path)?)
         } else if Arena::is_named(path) {
             of_arena(&Arena::open(path)?)
         } else if [".sto", ".mot", ".csv", ".tsv", ".txt"].iter().any(|ending| is_named(path, ending)) {
@@ -60,10 +63,28 @@ fn of_brain(brain: &Brain, body: &Body) -> Report {
     Report { text, json }
 }
 
-fn of_arena(Arena { name, terrain, finish, .. }: &Arena) -> Report {
+fn of_arena(Arena { name, terrain, props, gates, finish, .. }: &Arena) -> Report {
     let ending = finish.map_or("no finish line".into(), |x| format!("a finish line at x = {x} m"));
-    let text = format!("{name}: an arena with {} pieces of terrain and {ending}", terrain.len());
-    Report { text, json: json!({"kind": "arena", "name": name, "terrain": terrain.len(), "finish": finish}) }
+    let text = format!(
+        "{name}: an arena with {} pieces of terrain, {} props, {} gates and {ending}",
+        terrain.len(),
+        props.len(),
+        gates.len()
+    );
+    let json = json!({
+        "kind": "arena", "name": name, "terrain": terrain.len(), "props": props.len(), "gates": gates.len(),
+        "finish": finish,
+    });
+    Report { text, json }
+}
+
+fn of_replay(replay: &Replay) -> Report {
+    let Report { text, mut json } = race::results(replay);
+    let (seconds, caveat) = (replay.film.seconds(), replay.is_checkable().err());
+    (json["kind"], json["name"], json["checkable"]) =
+        ("replay".into(), replay.arena.name.as_str().into(), caveat.is_none().into());
+    let caveat = caveat.map_or(String::new(), |refusal| format!("\nIt {refusal}"));
+    Report { text: format!("A replay of {seconds:.1} s on {text}{caveat}"), json }
 }
 
 fn of_table(name: &str, Table { names, times, .. }: &Table) -> Report {

@@ -7,10 +7,12 @@ mod generate;
 mod inspect;
 #[cfg(feature = "gui")]
 mod pace;
+mod race;
 #[cfg(feature = "gui")]
 mod render;
 mod simulate;
 mod train;
+mod verify;
 
 use std::fs::canonicalize;
 use std::ops::RangeInclusive;
@@ -22,7 +24,7 @@ use sinew_physics::InstructionSet;
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Describes a body, brain, arena or motion table
+    /// Describes a body, brain, arena, replay or motion table
     Inspect(inspect::Inspect),
     /// Writes bone positions, muscle lengths and moment arms for each row of a motion
     Analyze(analyze::Analyze),
@@ -34,9 +36,13 @@ pub enum Command {
     Train(train::Train),
     /// Runs a brain's task from several starts
     Evaluate(evaluate::Evaluate),
+    /// Races up to eight brains in one world, and saves the replay
+    Race(race::Race),
+    /// Runs a replay's race again, and fails if anything comes out differently
+    Verify(verify::Verify),
     /// Writes the random creature of a seed
     Generate(generate::Generate),
-    /// Draws a body, brain or arena as the game does, to a PNG or a GIF
+    /// Draws a body, brain, arena or replay as the game does, to a PNG or a GIF
     #[cfg(feature = "gui")]
     Render(render::Render),
     /// Measures the game's own work for a frame while a creature trains, rendering aside
@@ -70,6 +76,14 @@ pub struct Report {
     pub json: serde_json::Value,
 }
 
+/// A check that did not pass. Unlike other errors, it has an answer for `--json`.
+#[derive(Debug, thiserror::Error)]
+#[error("{refusal}")]
+pub struct Failed {
+    refusal: sinew_model::Refusal,
+    pub json: serde_json::Value,
+}
+
 impl Command {
     pub fn is_game(&self) -> bool {
         match self {
@@ -87,6 +101,8 @@ impl Command {
             Self::Bench(command) => command.run(options),
             Self::Train(command) => command.run(options),
             Self::Evaluate(command) => command.run(options),
+            Self::Race(command) => command.run(options),
+            Self::Verify(command) => command.run(options),
             Self::Generate(command) => command.run(options),
             #[cfg(feature = "gui")]
             Self::Render(command) => command.run(options),

@@ -14,14 +14,17 @@ const FRAMES_PER_SECOND: u32 = 25;
 
 #[derive(clap::Args)]
 pub struct Render {
-    /// A body, a brain or an arena
+    /// A body, a brain, an arena or a replay
     file: PathBuf,
-    /// The moment of a brain's run to draw, or at which a GIF starts
+    /// The moment of a brain's run or a replay to draw, or at which a GIF starts
     #[arg(long, default_value_t = 0.0, value_name = "T", value_parser = number_in(0.0..=600.0))]
     time: f64,
     /// How long a GIF lasts
     #[arg(long, default_value_t = 4.0, value_name = "S", value_parser = number_in(0.04..=20.0))]
     seconds: f64,
+    /// In a replay, the entrant for the camera to follow, from 1 [default: all of them]
+    #[arg(long, value_name = "N")]
+    follow: Option<usize>,
     /// In pixels, for a picture of 16 by 9 [default: 1280, or 512 for a GIF]
     #[arg(long, value_parser = clap::value_parser!(u32).range(64..=3840))]
     width: Option<u32>,
@@ -41,7 +44,8 @@ impl Render {
         let times: Vec<_> =
             (0..count).map(|frame| self.time + f64::from(frame) / f64::from(FRAMES_PER_SECOND)).collect();
         let height = width * 9 / 16;
-        let pictures = pictures(Subject::open(&self.file, options.instructions()?)?, &times, [width, height])?;
+        let pictures =
+            pictures(Subject::open(&self.file, self.follow, options.instructions()?)?, &times, [width, height])?;
 
         let mut bytes = Cursor::new(Vec::new());
         if is_gif {

@@ -71,8 +71,11 @@ impl Train {
             (training.champion(), training.simulated_seconds(), began.elapsed().as_secs_f64());
         let (distance, upright) =
             (median_distance(&champion.outcomes), champion.outcomes.iter().filter(|outcome| !outcome.fell).count());
+        let successes = champion.outcomes.iter().filter(|outcome| outcome.success).count();
+        let finishing =
+            if champion.setting.is_course() { format!(", finishing in {successes}") } else { String::new() };
         let text = format!(
-            "Score {:.2}: a median of {distance:.2} m, and up in {upright} of {} starts\nSimulated {simulated_seconds:.0} s in {wall_seconds:.1} s, and saved {}",
+            "Score {:.2}: a median of {distance:.2} m, and up in {upright} of {} starts{finishing}\nSimulated {simulated_seconds:.0} s in {wall_seconds:.1} s, and saved {}",
             champion.score,
             champion.outcomes.len(),
             self.out.display()

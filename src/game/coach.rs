@@ -11,15 +11,15 @@ use sinew_physics::InstructionSet;
 use super::library::{Id, Library, Slot, save_text};
 
 pub struct Run {
-    /// The body as it was drawn when the run began.
-    pub source: BodySource,
+    /// The body and the arena as they were when the run began.
+    source: BodySource,
+    arena: Arena,
     pub background: Background,
 }
 
 pub struct Coach {
     pub runs: HashMap<Slot, Run>,
     pub instructions: InstructionSet,
-    /// Each run takes the next, so that starting over finds another gait.
     seed: u64,
 }
 
@@ -31,7 +31,8 @@ impl Coach {
     /// Makes sure that the slot is training on the creature as it now is.
     pub fn train(&mut self, library: &Library, slot: &Slot) -> Result<()> {
         let source = &library.item(&slot.id).source;
-        match self.runs.get(slot).filter(|run| run.source.moves_like(source) && !run.background.is_stopped()) {
+        let is_current = |run: &&Run| run.source.moves_like(source) && run.arena == *library.arenas.get(&slot.arena);
+        match self.runs.get(slot).filter(is_current).filter(|run| !run.background.is_stopped()) {
             Some(run) => run.background.set_paused(false),
             None => self.start(library, slot, false)?,
         }
@@ -40,11 +41,8 @@ impl Coach {
 
     /// Even `from_nothing`, the saved brain is replaced only by a better one for the same body.
     pub fn start(&mut self, library: &Library, slot: &Slot, from_nothing: bool) -> Result<()> {
-        let item = library.item(&slot.id);
-
-        let fits = |brain: &Brain| {
-            if slot.is_tuned { brain.body.has_bones_of(&item.source) } else { brain.body.moves_like(&item.source) }
-        };
+        let (item, arena) = (library.item(&slot.id), library.arenas.get(&slot.arena));
+        let fits = |brain: &Brain| library.suits(slot, brain) && brain.arena == *arena;
         self.runs.get(slot).iter().for_each(|run| run.background.stop());
         let readied = library.ready(slot, fits);
         let own = self.best(library, slot)?;
@@ -53,12 +51,11 @@ impl Coach {
         let candidates = own.iter().chain(&counterpart).filter(|(brain, _)| fits(brain));
         let current = candidates.max_by(|(a, _), (b, _)| a.training.score.total_cmp(&b.training.score)).cloned();
         let least_score = current.as_ref().map_or(f64::MIN, |(brain, _)| brain.training.score);
-        let arena = own.as_ref().map_or_else(Arena::flat, |(brain, _)| brain.arena.clone());
         let mut lesson = Lesson {
             source: item.source.clone(),
             body: item.body.clone(),
             task: slot.task,
-            arena,
+            arena: arena.clone(),
             tunes_muscles: slot.is_tuned,
         };
 
@@ -79,10 +76,15 @@ impl Coach {
         let keep = move |brain: &Brain| {
             if brain.training.score >= least_score { save_text(&path, &brain.to_text()) } else { Ok(()) }
         };
-        let background = Background::start(lesson, origin, self.seed, self.instructions, keep);
-        self.runs.insert(slot.clone(), Run { source: item.source.clone(), background });
-        self.seed = self.seed.wrapping_add(1);
+        let background = Background::start(lesson, origin, self.next_seed(), self.instructions, keep);
+        self.runs.insert(slot.clone(), Run { source: item.source.clone(), arena: arena.clone(), background });
         readied
+    }
+
+    /// Each training and each race takes the next, so that doing it again comes out differently.
+    pub fn next_seed(&mut self) -> u64 {
+        let next = self.seed.wrapping_add(1);
+        std::mem::replace(&mut self.seed, next)
     }
 
     /// The saved brain, or the one in memory if that could not be saved.

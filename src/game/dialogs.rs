@@ -1,9 +1,10 @@
-//! The system's file dialogs, on a thread of their own so that the creatures keep running.
+//! The system's file dialogs. The creatures keep running while one is open.
 
-use std::path::PathBuf;
-use std::thread::JoinHandle;
+use std::path::{Path, PathBuf};
 
 use sinew_model::{Result, file};
+
+use super::job::Job;
 
 pub enum Answer {
     Open(PathBuf),
@@ -11,31 +12,42 @@ pub enum Answer {
 }
 
 #[derive(Default)]
-pub struct Dialogs(Option<JoinHandle<Option<Answer>>>);
+pub struct Dialogs(Job<Option<Answer>>);
 
 impl Dialogs {
     pub fn open(&mut self) {
         self.ask(|| {
             rfd::FileDialog::new()
-                .add_filter("Creatures, brains and models", &["ron", "brain", "osim"])
+                .add_filter("Creatures, brains, arenas, replays and models", &["ron", "brain", "replay", "osim"])
                 .pick_file()
                 .map(Answer::Open)
         });
     }
 
-    pub fn export(&mut self, name: &str, extension: &str, text: String) {
+    pub fn export_text(&mut self, name: &str, extension: &str, text: String) {
+        self.export(name, extension, move |path| file::save(path, |out| out.write_all(text.as_bytes())));
+    }
+
+    /// `name` is only suggested. `write` gets the path that the player chooses.
+    pub fn export(&mut self, name: &str, extension: &str, write: impl FnOnce(&Path) -> Result<()> + Send + 'static) {
         let name = format!("{}.{extension}", name.replace(|c: char| !c.is_alphanumeric(), "-"));
         self.ask(move || {
             let path = rfd::FileDialog::new().set_file_name(name).save_file()?;
-            Some(Answer::Exported(file::save(&path, |out| out.write_all(text.as_bytes())).map(|()| path)))
+            Some(Answer::Exported(write(&path).map(|()| path)))
         });
     }
 
+    pub fn is_busy(&self) -> bool {
+        self.0.is_running()
+    }
+
     fn ask(&mut self, dialog: impl FnOnce() -> Option<Answer> + Send + 'static) {
-        self.0.get_or_insert_with(|| std::thread::spawn(dialog));
+        if !self.is_busy() {
+            self.0 = Job::start(dialog);
+        }
     }
 
     pub fn answer(&mut self) -> Option<Answer> {
-        self.0.take_if(|thread| thread.is_finished())?.join().ok()?
+        self.0.take()?
     }
 }

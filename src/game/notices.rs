@@ -39,7 +39,7 @@ impl Notices {
     pub fn show(&mut self, context: &egui::Context, seconds: f64) {
         self.0.retain_mut(|notice| notice.seconds_left.as_mut().is_none_or(|left| (*left -= seconds, *left > 0.0).1));
         let area = egui::Area::new("notices".into())
-            .anchor(Align2::CENTER_BOTTOM, [0.0, -56.0])
+            .anchor(Align2::CENTER_BOTTOM, [0.0, -150.0])
             .order(egui::Order::Foreground);
         area.show(context, |ui| {
             for index in (self.0.len().saturating_sub(MOST)..self.0.len()).rev() {

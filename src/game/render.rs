@@ -12,14 +12,16 @@ use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::window::ExitCondition;
 use image::RgbaImage;
 use sinew_control::{Brain, Setting, Task};
-use sinew_model::{Arena, BodySource, file};
+use sinew_model::{Arena, BodySource, file, require};
 use sinew_physics::{InstructionSet, default_steps_per_tick};
+use sinew_race::Replay;
 
 use super::figure::{Figure, Stance};
+use super::races::{Broadcast, Camera};
 use super::runners::Runners;
 use super::scene::Scene;
 use super::view::View;
-use super::{quiet_log, stage, start};
+use super::{quiet_log, stage, start, track};
 
 /// Frames for new meshes and materials to reach the GPU, and the most to wait for a picture.
 const WARM_UP: usize = 4;
@@ -29,11 +31,18 @@ pub enum Subject {
     Body(Figure),
     Brain(Figure, Box<Runners>, Arc<Setting>),
     Arena(Arena),
+    Replay(Broadcast, Camera),
 }
 
 impl Subject {
-    pub fn open(path: &Path, instructions: InstructionSet) -> sinew_model::Result<Self> {
-        Ok(if file::is_named(path, ".brain") {
+    /// In a replay the camera may `follow` an entrant, numbered from 1.
+    pub fn open(path: &Path, follow: Option<usize>, instructions: InstructionSet) -> sinew_model::Result<Self> {
+        Ok(if file::is_named(path, ".replay") {
+            let replay = Replay::open(path)?;
+            let count = replay.entrants.len();
+            require!(follow.is_none_or(|number| (1..=count).contains(&number)), "--follow must be from 1 to {count}");
+            Self::Replay(Broadcast::new(Arc::new(replay)), follow.map_or(Camera::Overview, |it| Camera::Follow(it - 1)))
+        } else if file::is_named(path, ".brain") {
             let (brain, body) = Brain::open(path)?;
             let setting = Setting::new(
                 body.clone(),
@@ -51,7 +60,7 @@ impl Subject {
         })
     }
 
-    /// A brain runs its task until `time`. Anything else is still, and the camera goes round it in 4 s.
+    /// A brain runs its task, and a replay plays, until `time`. Anything else is still, and the camera goes round it in 4 s.
     fn stage(&mut self, scene: &mut Scene, time: f64) {
         let turn = time as f32 * std::f32::consts::FRAC_PI_2;
         match self {
@@ -68,15 +77,18 @@ impl Subject {
                 let (centre, room) = (runners.centre(0), if setting.task == Task::Jump { 1.4 } else { 0.85 });
                 let height = arena.ground_under(centre.as_dvec3()) + figure.body.rest_pose().centre_of_mass().y;
                 (scene.view, scene.size) = (View::of(centre.with_y(height as f32), room * figure.size), figure.size);
-                scene.terrain.clone_from(&arena.terrain);
+                track::draw(scene, arena, runners.trials.props(0));
             }
             Self::Arena(arena) => {
-                let length = arena.finish.unwrap_or(10.0) as f32;
-                (scene.view, scene.size) = (
-                    View { yaw: turn - 0.7, pitch: 0.35, ..View::of(Vec3::X * length / 2.0, 0.5 * length.max(12.0)) },
-                    2.0,
-                );
-                scene.terrain.clone_from(&arena.terrain);
+                let view = track::overview(arena);
+                (scene.view, scene.size) = (View { yaw: view.yaw + turn, distance: 0.8 * view.distance, ..view }, 2.0);
+                track::draw_at_rest(scene, arena);
+            }
+            Self::Replay(show, camera) => {
+                let star = if let Camera::Follow(racer) = *camera { racer } else { show.replay.results[0].entrant };
+                let sightings = show.draw(scene, time, star);
+                let view = show.view(*camera, &sightings);
+                (scene.view, scene.size) = (View { distance: 0.75 * view.distance, ..view }, show.figures[star].size);
             }
         }
     }
@@ -106,7 +118,7 @@ pub fn pictures(mut subject: Subject, times: &[f64], [width, height]: [u32; 2]) 
 
     let mut picture = |(index, &time): (usize, &f64)| {
         let scene = app.world_mut().resource_mut::<Scene>().into_inner();
-        scene.parts.clear();
+        scene.clear();
         subject.stage(scene, time);
         (0..if index == 0 { WARM_UP } else { 1 }).for_each(|_| app.update());
         let (sender, receiver) = mpsc::channel();

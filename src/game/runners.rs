@@ -33,7 +33,7 @@ impl Runners {
     }
 
     pub fn from_rest(setting: &Arc<Setting>, rhythm: &Rhythm, seconds: f64) -> Self {
-        Self::new(setting.clone(), &[Entry::new(rhythm, &setting.body().rest_frame())], seconds)
+        Self::new(setting.clone(), &[Entry::new(rhythm, &setting.start(0, 0))], seconds)
     }
 
     /// Calls `each_tick` after every tick.

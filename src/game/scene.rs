@@ -29,6 +29,8 @@ pub enum Paint {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Form {
     Sphere,
+    /// With sides of 1.
+    Cube,
     /// Of radius 1 along y, with a shaft of [`Form::shaft`].
     Capsule(u8),
 }
@@ -58,6 +60,11 @@ impl Default for Scene {
 }
 
 impl Scene {
+    pub fn clear(&mut self) {
+        self.parts.clear();
+        self.terrain.clear();
+    }
+
     pub fn sphere(&mut self, centre: Vec3, radius: f32, paint: Paint) {
         self.add(Form::Sphere, [centre; 2], Vec3::splat(radius), paint);
     }
@@ -73,11 +80,19 @@ impl Scene {
         self.add(Form::Sphere, ends, Vec3::new(radius, ends[0].distance(ends[1]) / 2.0, radius), paint);
     }
 
+    pub fn block(&mut self, centre: Vec3, rotation: Quat, sides: Vec3, paint: Paint) {
+        self.push(Part { form: Form::Cube, paint, centre, rotation, scale: sides });
+    }
+
     fn add(&mut self, form: Form, [from, to]: [Vec3; 2], scale: Vec3, paint: Paint) {
         let rotation = Quat::from_rotation_arc(Vec3::Y, (to - from).normalize_or(Vec3::Y));
+        self.push(Part { form, paint, centre: from.midpoint(to), rotation, scale });
+    }
+
+    fn push(&mut self, part: Part) {
         // A world that has failed has no place to be drawn.
-        if Affine3A::from_scale_rotation_translation(scale, rotation, from + to).is_finite() {
-            self.parts.push(Part { form, paint, centre: from.midpoint(to), rotation, scale });
+        if Affine3A::from_scale_rotation_translation(part.scale, part.rotation, part.centre).is_finite() {
+            self.parts.push(part);
         }
     }
 }

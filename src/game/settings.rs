@@ -19,11 +19,12 @@ pub struct Settings {
     pub shows_hints: bool,
     /// Starting one training leaves the others running.
     pub trains_several: bool,
+    pub is_muted: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { format: FORMAT, scale: 1.0, shows_hints: true, trains_several: false }
+        Self { format: FORMAT, scale: 1.0, shows_hints: true, trains_several: false, is_muted: false }
     }
 }
 

@@ -5,17 +5,20 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::Resource;
 use bevy_egui::egui::{self, Key, Modifiers, RichText};
 use sinew_control::Task;
-use sinew_model::{Creature, Refusal};
+use sinew_model::{Arena, Creature, Refusal, file};
 use sinew_physics::InstructionSet;
+use sinew_race::Replay;
 
 use super::coach::Coach;
 use super::dialogs::{Answer, Dialogs};
 use super::gym::Gym;
 use super::home::Home;
-use super::library::{Id, Library, Slot};
+use super::library::{ArenaId, Id, Library, Slot};
 use super::notices::Notices;
+use super::races::Races;
 use super::scene::Scene;
 use super::settings::Settings;
+use super::sounds::Sounds;
 use super::theme;
 use super::workshop::Workshop;
 
@@ -28,6 +31,7 @@ pub struct Shared {
     pub coach: Coach,
     pub notices: Notices,
     pub dialogs: Dialogs,
+    pub sounds: Sounds,
     pub settings: Settings,
     /// Since the last frame.
     pub seconds: f64,
@@ -42,6 +46,8 @@ pub enum Go {
     /// Edits a creature, and swaps in this version of it as one step that can be undone.
     Replace(Id, Creature),
     Train(Slot),
+    /// The lobby, with this racer and this arena where they are given.
+    Race(Option<Id>, Option<ArenaId>),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -49,6 +55,7 @@ enum Screen {
     Home,
     Workshop,
     Gym,
+    Races,
 }
 
 #[derive(Resource)]
@@ -59,6 +66,7 @@ pub struct Shell {
     /// Kept while the player is elsewhere, with all that can be undone.
     workshop: Option<Workshop>,
     gym: Option<Gym>,
+    races: Races,
     since_save: f64,
     /// What the player has been told about saving, so that it is said once.
     trouble: Option<Refusal>,
@@ -70,16 +78,18 @@ impl Shell {
         let mut notices = Notices::default();
         troubles.into_iter().for_each(|trouble| notices.warn(trouble));
         let settings = notices.report(Settings::open(library.folder())).unwrap_or_default();
-        let shared = Shared {
+        let mut shared = Shared {
             library,
             coach: Coach::new(instructions, seed),
             notices,
             dialogs: Dialogs::default(),
+            sounds: Sounds::default(),
             settings,
             seconds: 0.0,
         };
         Self {
             home: Home::new(&shared, None),
+            races: Races::new(&mut shared),
             shared,
             screen: Screen::Home,
             workshop: None,
@@ -90,9 +100,18 @@ impl Shell {
     }
 
     pub fn open(&mut self, path: &Path) {
-        if let Some(slot) = self.shared.notices.report(self.shared.library.import(path)) {
-            self.go(Go::Train(slot));
-        }
+        let opened = if file::is_named(path, ".replay") {
+            Replay::open(path).map(|replay| {
+                self.go(Go::Race(None, None));
+                self.races.watch(replay, &self.shared);
+            })
+        } else if Arena::is_named(path) {
+            let id = Arena::open(path).map(|arena| self.shared.library.arenas.adopt(&arena));
+            id.map(|id| self.go(Go::Race(None, Some(id))))
+        } else {
+            self.shared.library.import(path).map(|slot| self.go(Go::Train(slot)))
+        };
+        self.shared.notices.report(opened);
     }
 
     pub fn title(&self) -> String {
@@ -100,6 +119,7 @@ impl Shell {
             Screen::Home => Some(format!("Home: {}", self.shared.library.item(self.home.chosen()).body.name)),
             Screen::Workshop => self.workshop.as_ref().map(|workshop| format!("Workshop: {}", workshop.title())),
             Screen::Gym => self.gym.as_ref().map(|gym| format!("Gym: {}", gym.title(&self.shared))),
+            Screen::Races => Some(self.races.title(&self.shared)),
         };
         format!("{} - Sinew", subject.unwrap_or_default())
     }
@@ -114,7 +134,7 @@ impl Shell {
                 / 20.0,
         );
         self.shared.seconds = seconds;
-        scene.parts.clear();
+        scene.clear();
 
         let settings = self.shared.settings;
         let from_bar = egui::Panel::top("bar")
@@ -125,6 +145,7 @@ impl Shell {
             Screen::Home => self.home.show(ui, scene, &mut self.shared),
             Screen::Workshop => self.workshop.as_mut().and_then(|workshop| workshop.show(ui, scene, &mut self.shared)),
             Screen::Gym => self.gym.as_mut().and_then(|gym| gym.show(ui, scene, &mut self.shared)),
+            Screen::Races => self.races.show(ui, scene, &mut self.shared),
         };
         self.shared.notices.show(context, seconds);
         from_screen.or(from_bar).into_iter().for_each(|go| self.go(go));
@@ -167,6 +188,7 @@ impl Shell {
             Screen::Home => Some(self.home.chosen().clone()),
             Screen::Workshop => self.workshop.as_ref()?.id.clone(),
             Screen::Gym => Some(self.gym.as_ref()?.slot.id.clone()),
+            Screen::Races => Some(self.races.racer().clone()),
         }
     }
 
@@ -178,6 +200,7 @@ impl Shell {
             (Screen::Home, "Home", "Your creatures"),
             (Screen::Workshop, "Workshop", "Change this creature"),
             (Screen::Gym, "Gym", "Train this creature"),
+            (Screen::Races, "Races", "Race this creature, build arenas and watch replays"),
         ];
         for (screen, name, tip) in tabs {
             if ui.selectable_label(self.screen == screen, name).on_hover_text(tip).clicked() && self.screen != screen {
@@ -188,6 +211,10 @@ impl Shell {
                         self.workshop.as_mut().map(|workshop| workshop.train(&mut self.shared.library))
                     }
                     Screen::Gym => self.subject().map(|id| Go::Train(self.shared.library.item(&id).slot(Task::Run))),
+                    Screen::Races => {
+                        let gym = self.gym.as_ref().filter(|_| self.screen == Screen::Gym);
+                        Some(Go::Race(self.subject(), gym.map(|gym| gym.slot.arena.clone())))
+                    }
                 };
             }
         }
@@ -196,7 +223,9 @@ impl Shell {
             let is_asked = ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::O));
             if ui
                 .button("Open…")
-                .on_hover_text("A creature, a brain or an OpenSim model (Ctrl+O). Or drop the file on this window")
+                .on_hover_text(
+                    "A creature, brain, arena, replay or OpenSim model (Ctrl+O). Or drop the file on this window",
+                )
                 .clicked()
                 || is_asked
             {
@@ -242,6 +271,10 @@ impl Shell {
                 let replaced = self.workshop.as_mut().map(|workshop| workshop.replace(creature));
                 self.shared.notices.report(replaced.transpose());
             }
+            Go::Race(racer, arena) => {
+                self.races.enter(racer, arena, &mut self.shared);
+                self.screen = Screen::Races;
+            }
             Go::Train(slot) => {
                 if !self.shared.settings.trains_several {
                     self.shared.coach.pause_all_but(&slot);
@@ -267,6 +300,7 @@ fn settings_menu(ui: &mut egui::Ui, Shared { settings, library, .. }: &mut Share
     ui.horizontal(|ui| {
         Settings::SCALES.map(|scale| ui.selectable_value(&mut settings.scale, scale, format!("{:.0}%", 100.0 * scale)))
     });
+    ui.checkbox(&mut settings.is_muted, "Mute");
     ui.checkbox(&mut settings.shows_hints, "Show hints");
     ui.checkbox(&mut settings.trains_several, "Train several creatures at once")
         .on_hover_text("Otherwise starting one pauses the others");

@@ -1,6 +1,6 @@
 //! The one look of every panel.
 
-use bevy_egui::egui::{self, Color32, CornerRadius, FontId, RichText, Stroke, TextStyle};
+use bevy_egui::egui::{self, Color32, CornerRadius, FontId, Key, Modifiers, RichText, Stroke, TextStyle};
 
 pub const INK: Color32 = Color32::from_rgb(30, 36, 54);
 pub const PAPER: Color32 = Color32::from_rgb(240, 238, 230);
@@ -55,10 +55,36 @@ pub fn section(ui: &mut egui::Ui, title: &str) {
 
 /// A line of text on a dark pill, over the scene.
 pub fn tag(painter: &egui::Painter, at: egui::Pos2, text: impl Into<String>, colour: Color32) {
-    let galley = painter.layout_no_wrap(text.into(), FontId::proportional(14.5), colour);
+    sized_tag(painter, at, text, colour, 14.5);
+}
+
+pub fn sized_tag(painter: &egui::Painter, at: egui::Pos2, text: impl Into<String>, colour: Color32, size: f32) {
+    let galley = painter.layout_no_wrap(text.into(), FontId::proportional(size), colour);
     let rect = egui::Align2::CENTER_CENTER.anchor_size(at, galley.size());
-    painter.rect_filled(rect.expand2(egui::vec2(9.0, 4.0)), 10.0, INK.gamma_multiply(0.85));
+    painter.rect_filled(rect.expand2(egui::vec2(0.62 * size, 4.0)), 0.7 * size, INK.gamma_multiply(0.85));
     painter.galley(rect.min, galley, colour);
+}
+
+/// One of an editor's tools, with its key.
+pub fn tool(ui: &mut egui::Ui, is_chosen: bool, name: &str, key: Key) -> egui::Response {
+    let button = egui::Button::selectable(is_chosen, name).right_text(key.name()).frame_when_inactive(true);
+    ui.add(button.min_size(egui::vec2(ui.available_width(), 30.0)))
+}
+
+/// Buttons for undo and redo. Returns how often each was asked for, by a click or, if it `takes_keys`, by a key.
+pub fn history(ui: &mut egui::Ui, [can_undo, can_redo]: [bool; 2], takes_keys: bool) -> [usize; 2] {
+    let presses =
+        |modifiers, key| if takes_keys { ui.input_mut(|input| input.count_and_consume_key(modifiers, key)) } else { 0 };
+    let redoes = presses(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z) + presses(Modifiers::COMMAND, Key::Y);
+    let undoes = presses(Modifiers::COMMAND, Key::Z);
+    let buttons = [(can_undo, "Undo", "Ctrl+Z", undoes), (can_redo, "Redo", "Ctrl+Shift+Z", redoes)];
+    let row = |ui: &mut egui::Ui| {
+        buttons.map(|(can, name, tip, presses)| {
+            let button = ui.add_enabled(can, egui::Button::new(name).min_size(egui::vec2(70.0, 0.0)));
+            presses + usize::from(button.on_hover_text(tip).clicked())
+        })
+    };
+    ui.horizontal(row).inner
 }
 
 /// The one thing on a panel that most players want.

@@ -40,7 +40,11 @@ impl Desk {
     }
 
     fn launch(&self, title: &str) -> Running {
-        let game = Running(self.folder.command("--saves saves").env("DISPLAY", &self.display).spawn().unwrap());
+        self.launch_with("--saves saves", title)
+    }
+
+    fn launch_with(&self, arguments: &str, title: &str) -> Running {
+        let game = Running(self.folder.command(arguments).env("DISPLAY", &self.display).spawn().unwrap());
         self.wait_for(title);
         self.xdotool("search --name Sinew$ windowfocus");
         game
@@ -64,6 +68,11 @@ impl Desk {
         self.wait_until(title, || self.title().contains(title));
     }
 
+    fn file(&self, folder: &str, ending: &str) -> Option<String> {
+        let entries = std::fs::read_dir(self.folder.path(folder)).ok()?;
+        entries.map(|entry| entry.unwrap().path().display().to_string()).find(|path| path.ends_with(ending))
+    }
+
     /// A row of the screen's pixels that crosses nothing but the ground in the Gym.
     fn ground(&self) -> Vec<u8> {
         let screen = std::fs::read(self.folder.path("Xvfb_screen0")).unwrap();
@@ -73,7 +82,7 @@ impl Desk {
 
 #[test]
 #[ignore = "needs Xvfb"]
-fn a_quadruped_is_drawn_in_ten_gestures_learns_to_run_and_is_there_after_a_kill() {
+fn a_quadruped_is_drawn_in_ten_gestures_learns_to_run_is_there_after_a_kill_and_races() {
     let desk = Desk::new();
     let game = desk.launch("Home: Hound");
     desk.xdotool("mousemove 125 75 click 1");
@@ -100,16 +109,50 @@ fn a_quadruped_is_drawn_in_ten_gestures_learns_to_run_and_is_there_after_a_kill(
     desk.wait_for("Home: Creature 1");
     drop(game);
 
-    let _game = desk.launch("Home: Creature 1");
-    let saved = |ending: &str| {
-        std::fs::read_dir(desk.folder.path("saves"))
-            .unwrap()
-            .map(|entry| entry.unwrap().path().display().to_string())
-            .find(|path| path.ends_with(ending))
-            .unwrap()
-    };
+    let game = desk.launch("Home: Creature 1");
+    let saved = |ending| desk.file("saves", ending).unwrap();
     assert_eq!(desk.folder.json(&format!("inspect {}", saved(".creature.ron")))["bones"], 9);
     assert!(desk.folder.json(&format!("evaluate {}", saved(".run.brain")))["median_distance"].as_f64() > Some(5.0));
+
+    for (gesture, title) in [
+        ("mousemove 335 22 click 1", "Races: Creature 1 on sprint"),
+        ("key Return", "Race: Creature 1 on sprint"),
+        ("key End", "decided"),
+        ("key s", "saved"),
+    ] {
+        desk.xdotool(gesture);
+        desk.wait_for(title);
+    }
+    drop(game);
+    let replay = desk.file("saves/replays", ".replay").unwrap();
+    let results = desk.folder.json(&format!("verify {replay}"))["results"].to_string();
+    assert!(results.contains("Creature 1") && desk.file("saves/records", ".replay").is_some());
+
+    let _game = desk.launch_with(&format!("--saves empty {replay}"), "on sprint, checked");
+    assert_eq!(desk.file("empty", ""), None);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn an_arena_is_built_undone_redone_and_saved() {
+    let desk = Desk::new();
+    let _game = desk.launch_with("--saves saves sprint", "Races: Hound on sprint");
+    for (gesture, title) in [
+        ("mousemove 35 365 click 1", "Arena 1, 0 parts"),
+        ("key 1 mousemove 520 380 click 1", "1 parts"),
+        ("key 4 mousemove 640 380 click 1", "2 parts"),
+        ("key 6 mousemove 720 340 click 1", "3 parts"),
+        ("key ctrl+z", "2 parts"),
+        ("key ctrl+shift+z", "3 parts"),
+        ("key Return", "Races: Hound on Arena 1"),
+    ] {
+        desk.xdotool(gesture);
+        desk.wait_for(title);
+    }
+    let about = || desk.file("saves/arenas", ".arena.ron").map(|path| desk.folder.json(&format!("inspect {path}")));
+    desk.wait_until("saved arena", || {
+        about().is_some_and(|it| ["terrain", "props", "gates"].iter().all(|key| it[key] == 1))
+    });
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use sinew_model::{Arena, Body, BodySource, Result, file, require};
 
-use crate::{Rhythm, Task};
+use crate::{Rhythm, Task, starter_brain};
 
 pub const FORMAT: u32 = 1;
 const LIMIT_MB: u64 = 64;
@@ -38,25 +38,16 @@ pub struct Record {
     pub score: f64,
 }
 
-/// The text of the brain with which a starter creature runs.
-pub fn starter_brain(name: &str) -> Option<&'static str> {
-    Some(match name {
-        "hound" => include_str!("../../../saves/hound.brain"),
-        "beetle" => include_str!("../../../saves/beetle.brain"),
-        "worm" => include_str!("../../../saves/worm.brain"),
-        "raptor" => include_str!("../../../saves/raptor.brain"),
-        "giraffe" => include_str!("../../../saves/giraffe.brain"),
-        "chick" => include_str!("../../../saves/chick.brain"),
-        "crab" => include_str!("../../../saves/crab.brain"),
-        "seal" => include_str!("../../../saves/seal.brain"),
-        _ => return None,
-    })
-}
-
 impl Brain {
     /// Reads and checks a brain, or a starter's by its name, and builds its body.
     pub fn open(path: &Path) -> Result<(Self, Arc<Body>)> {
-        starter_brain(&path.to_string_lossy().to_lowercase())
+        Self::open_for(path, &Arena::flat())
+    }
+
+    /// A starter's name gives the brain that it learned for this arena, if there is one.
+    pub fn open_for(path: &Path, arena: &Arena) -> Result<(Self, Arc<Body>)> {
+        let name = path.to_string_lossy().to_lowercase();
+        (starter_brain(&name, arena).or(starter_brain(&name, &Arena::flat())))
             .map_or_else(|| file::read(path, LIMIT_MB, Self::parse), Self::parse)
     }
 

@@ -6,7 +6,7 @@ use sinew_model::body::Kind;
 use sinew_physics::{Model, Readings, TICK};
 
 use crate::task::Tally;
-use crate::{Setting, Style};
+use crate::{Route, Setting, Style};
 
 /// The cosine of 70 degrees.
 const LEAST_UPRIGHT: f32 = 0.342_020_14;
@@ -26,6 +26,7 @@ pub struct Outcome {
 }
 
 /// The ways to fall, besides leaning over, that apply to a body. Points are in the root's link.
+#[derive(Clone)]
 pub struct FallRule {
     /// The root's spheres, if they clear the ground at rest.
     belly: Vec<(Vec3, f64)>,
@@ -54,15 +55,26 @@ impl FallRule {
 pub struct Judge {
     world: usize,
     origin: DVec3,
+    pub route: Route,
+    first_progress: f64,
     tally: Tally,
     lying_ticks: u32,
     has_fallen: bool,
 }
 
 impl Judge {
-    pub fn new(readings: &Readings, world: usize) -> Self {
+    pub fn new(setting: &Setting, readings: &Readings, world: usize) -> Self {
         let origin = readings.centre_of_mass.lane(world).as_dvec3();
-        Self { world, origin, tally: Tally::default(), lying_ticks: 0, has_fallen: false }
+        let route = Route::new(&setting.arena, origin);
+        Self {
+            world,
+            origin,
+            route,
+            first_progress: route.progress(&setting.arena),
+            tally: Tally::default(),
+            lying_ticks: 0,
+            has_fallen: false,
+        }
     }
 
     pub fn is_over(&self) -> bool {
@@ -78,7 +90,7 @@ impl Judge {
         let (root, rule) = (&readings.links[setting.model.link_of(0)], &setting.fall_rule);
         let height = |local: Vec3| {
             let point = root.world_from_link(self.world).transform_point3(local).as_dvec3();
-            point.y - setting.arena.ground_under(point)
+            point.y - setting.relief.ground_under(point)
         };
         let is_lying = root.ground_force.y[self.world] > 0.0
             && rule.belly.iter().any(|&(centre, radius)| height(centre) < 1.05 * radius);
@@ -93,8 +105,9 @@ impl Judge {
         if travel.y > tally.leap && readings.links.iter().all(|link| link.ground_force.y[self.world] == 0.0) {
             tally.leap = travel.y;
         }
-        tally.has_finished =
-            !self.has_fallen && setting.task.finish(&setting.arena).is_some_and(|finish| centre.x >= finish);
+        self.route.follow(&setting.arena, centre);
+        tally.progress = self.route.progress(&setting.arena) - self.first_progress;
+        tally.has_finished = !self.has_fallen && setting.is_course() && self.route.has_finished(&setting.arena);
     }
 
     pub fn outcome(&self, setting: &Setting, ticks: u32, allowed_ticks: u32, style: Style) -> Outcome {
@@ -103,7 +116,7 @@ impl Judge {
             distance: self.tally.travel.x,
             seconds: f64::from(ticks) / TICK.recip(),
             fell: self.has_fallen,
-            success: !self.has_fallen && (self.tally.has_finished || setting.task.finish(&setting.arena).is_none()),
+            success: !self.has_fallen && (self.tally.has_finished || !setting.is_course()),
             score: setting.task.score(&self.tally, share, setting.scale.size),
             style,
         }

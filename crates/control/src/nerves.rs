@@ -3,7 +3,8 @@
 use sinew_physics::{Inputs, LANES, Lanes, Lanes3, Readings, TICK};
 
 use crate::rhythm::{FEATURES, Feature, Sense};
-use crate::{Rhythm, Setting, Task};
+use crate::senses::senses;
+use crate::{Rhythm, Setting};
 
 /// A point on the unit circle. Turning one needs no trigonometry, so it has the same bits everywhere.
 #[derive(Clone, Copy, Default)]
@@ -121,6 +122,8 @@ impl Nerves {
                     Feature::Loaded(sense) => senses[sense as usize] * limb.load,
                     Feature::SteerCos => senses[Sense::Heading as usize] * cos,
                     Feature::SteerSin => senses[Sense::Heading as usize] * sin,
+                    Feature::ClimbCos => senses[Sense::SlopeAhead as usize] * cos,
+                    Feature::ClimbSin => senses[Sense::SlopeAhead as usize] * sin,
                 };
             }
         }
@@ -140,31 +143,4 @@ impl Nerves {
             }
         }
     }
-}
-
-/// In the order of [`Sense`].
-fn senses(setting: &Setting, readings: &Readings, course: &Lanes3) -> [Lanes; 8] {
-    let root = &readings.links[setting.model.link_of(0)];
-    let [forward, up, right] = setting.root_axes.map(|axis| root.direction(axis));
-    let (time, per_speed) = (setting.scale.time as f32, setting.scale.speed.recip() as f32);
-    let along = |axis: &Lanes3| (readings.velocity.x * axis.x + readings.velocity.z * axis.z) * per_speed;
-    let astray = forward.z * course.x - forward.x * course.z;
-    let heading = match setting.task {
-        // Any wide miss, even one of half a turn, asks for the same firm turn.
-        Task::Steer => astray
-            .zip(forward.dot(course), |sin, cos| if cos > 0.0 { sin } else { 1_f32.copysign(sin + 0.0) })
-            .clamp(-0.6, 0.6),
-        // Aiming a little towards the middle of the lane keeps a long run from drifting off the course.
-        _ => astray + (readings.centre_of_mass.z * (0.05 / setting.scale.size) as f32).clamp(-0.3, 0.3),
-    };
-    [
-        forward.y,
-        root.spin.dot(&right) * time,
-        along(&forward),
-        right.y,
-        root.spin.dot(&forward) * time,
-        along(&right),
-        heading,
-        root.spin.dot(&up) * time,
-    ]
 }

@@ -3,7 +3,10 @@
 //! The target is a weighted sum of [`Feature`]s: the beat of the joint's limb, and what the body senses.
 //! Muscles take their share of each joint's effort by their moment arms.
 
-use serde::{Deserialize, Serialize};
+use std::fmt;
+
+use serde::de::{SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 use sinew_model::{Body, Result, require};
 
 /// Times and speeds are in the body's [`Scale`](crate::Scale), and angles in radians.
@@ -40,7 +43,8 @@ pub struct Reflex {
     pub limb: usize,
     pub stiffness: f32,
     pub damping: f32,
-    /// One for each [`Feature`].
+    /// One for each [`Feature`]. A file may leave out zeros at the end.
+    #[serde(deserialize_with = "padded")]
     pub weights: [f32; FEATURES],
 }
 
@@ -62,6 +66,9 @@ pub enum Feature {
     /// The heading times the beat, which shortens the stride on one side.
     SteerCos,
     SteerSin,
+    /// The slope ahead times the beat, which lifts a foot or lengthens a stride for it.
+    ClimbCos,
+    ClimbSin,
 }
 
 /// Of the root, except for the speeds, which are those of the centre of mass.
@@ -75,10 +82,13 @@ pub enum Sense {
     SideSpeed,
     Heading,
     HeadingRate,
+    /// How the ground rises under the body, and over the next body length.
+    Slope,
+    SlopeAhead,
 }
 
 impl Feature {
-    pub const ALL: [Self; 22] = {
+    pub const ALL: [Self; 26] = {
         use {self::Sense::*, Feature::*};
         [
             One,
@@ -103,18 +113,49 @@ impl Feature {
             Loaded(SideSpeed),
             SteerCos,
             SteerSin,
+            Sense(Slope),
+            Sense(SlopeAhead),
+            ClimbCos,
+            ClimbSin,
         ]
     };
+
+    /// Whether it is always 0 on level ground.
+    pub fn needs_terrain(self) -> bool {
+        matches!(self, Self::Sense(Sense::Slope | Sense::SlopeAhead) | Self::ClimbCos | Self::ClimbSin)
+    }
 
     /// Whether it changes sign in a mirror.
     pub fn is_sided(self) -> bool {
         match self {
-            Self::Sense(sense) | Self::Loaded(sense) => {
-                !matches!(sense, Sense::Pitch | Sense::PitchRate | Sense::ForwardSpeed)
-            }
+            Self::Sense(sense) | Self::Loaded(sense) => !matches!(
+                sense,
+                Sense::Pitch | Sense::PitchRate | Sense::ForwardSpeed | Sense::Slope | Sense::SlopeAhead
+            ),
             other => matches!(other, Self::SteerCos | Self::SteerSin),
         }
     }
+}
+
+fn padded<'de, D: Deserializer<'de>>(deserializer: D) -> std::result::Result<[f32; FEATURES], D::Error> {
+    struct Weights;
+    impl<'de> Visitor<'de> for Weights {
+        type Value = [f32; FEATURES];
+
+        fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+            write!(out, "up to {FEATURES} weights")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, mut given: A) -> std::result::Result<Self::Value, A::Error> {
+            let mut weights = [0.0; FEATURES];
+            for weight in &mut weights {
+                let Some(next) = given.next_element()? else { break };
+                *weight = next;
+            }
+            Ok(weights)
+        }
+    }
+    deserializer.deserialize_tuple(FEATURES, Weights)
 }
 
 impl Rhythm {

@@ -5,21 +5,27 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
+use sinew_model::arena::Relief;
+use sinew_model::motion::Frame;
 use sinew_model::{Arena, Body};
-use sinew_physics::{InstructionSet, LANES, Model};
+use sinew_physics::{InstructionSet, LANES, Model, Yard};
 
 use crate::judge::FallRule;
-use crate::{Entry, Outcome, Rhythm, Scale, Task, Trials, start};
+use crate::{Entry, Outcome, Rhythm, Scale, Task, Trials, set_down, start};
 
 /// How many starts, of seed 0, make a brain's score.
 pub const DEFAULT_STARTS: usize = 32;
 /// A part this near to the ground at rest, over the size, is a foot or a belly.
 pub const FOOT_HEIGHT: f64 = 0.08;
 
+#[derive(Clone)]
 pub struct Setting {
     pub model: Arc<Model>,
     pub task: Task,
     pub arena: Arena,
+    pub(crate) relief: Arc<Relief>,
+    /// If there are props, and trials are to meet them.
+    pub(crate) yard: Option<Arc<Yard>>,
     pub instructions: InstructionSet,
     pub scale: Scale,
     /// The directions in the root's link that are forward, up and right at rest.
@@ -58,6 +64,8 @@ impl Setting {
         Arc::new(Self {
             scale,
             raised_links,
+            relief: Arc::new(Relief::new(&arena.terrain)),
+            yard: (!arena.props.is_empty()).then(|| Arc::new(Yard::new(&arena))),
             fall_rule: FallRule::new(&model),
             model,
             task,
@@ -71,6 +79,13 @@ impl Setting {
     /// The same task in the same arena.
     pub fn with_body(&self, body: Arc<Body>, steps_per_tick: u32) -> Arc<Self> {
         Self::new(body, self.task, self.arena.clone(), steps_per_tick, self.instructions)
+            .with_props(self.yard.is_some())
+    }
+
+    /// Without its props, a trial still steers as if they were there.
+    pub fn with_props(&self, has_props: bool) -> Arc<Self> {
+        let yard = (has_props && !self.arena.props.is_empty()).then(|| Arc::new(Yard::new(&self.arena)));
+        Arc::new(Self { yard, ..self.clone() })
     }
 
     pub fn body(&self) -> &Arc<Body> {
@@ -79,6 +94,17 @@ impl Setting {
 
     pub fn seconds(&self) -> f64 {
         self.task.seconds(&self.arena)
+    }
+
+    /// Whether the task is to get through the arena's gates to its finish.
+    pub fn is_course(&self) -> bool {
+        self.task.finish(&self.arena).is_some()
+    }
+
+    /// One of a seed's starts, at the arena's starting line. On the bare flat, a body stays where it was drawn.
+    pub fn start(&self, seed: u64, index: u64) -> Frame {
+        let frame = start(self.body(), seed, index, 1.0);
+        if self.arena == Arena::flat() { frame } else { set_down(self.body(), frame, &self.arena, self.arena.start) }
     }
 
     /// Runs every entry for up to `seconds`, on all threads.
@@ -91,7 +117,7 @@ impl Setting {
 
     /// The whole task, from the first `count` starts of a seed.
     pub fn evaluate(self: &Arc<Self>, rhythm: &Rhythm, seed: u64, count: usize) -> Vec<Outcome> {
-        let starts: Vec<_> = (0..count as u64).map(|index| start(self.body(), seed, index, 1.0)).collect();
+        let starts: Vec<_> = (0..count as u64).map(|index| self.start(seed, index)).collect();
         self.run(&starts.iter().map(|start| Entry::new(rhythm, start)).collect::<Vec<_>>(), self.seconds())
     }
 }

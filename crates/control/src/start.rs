@@ -3,10 +3,11 @@
 use glam::DVec3;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
-use sinew_model::Body;
+use sinew_model::body::Kind;
 use sinew_model::motion::Frame;
+use sinew_model::{Arena, Body};
 
-use crate::Scale;
+use crate::{FOOT_HEIGHT, Scale};
 
 const JOINT_DEGREES: f64 = 3.0;
 const HEADING_DEGREES: f64 = 5.0;
@@ -54,5 +55,37 @@ pub fn start(body: &Body, seed: u64, index: u64, roughness: f64) -> Frame {
     if let Some((index, rise)) = lift {
         frame.coordinates[index] += sunk / rise;
     }
+    frame
+}
+
+/// Moves a start so that its centre of mass is over an x and z. It leans with the slope there, and just touches it.
+pub fn set_down(body: &Body, mut frame: Frame, arena: &Arena, (x, z): (f64, f64)) -> Frame {
+    let rest = body.rest_pose();
+    let of_root = |is_angle: bool| {
+        let coordinates = body.coordinates.iter().enumerate();
+        let own = coordinates.filter(move |&(index, coordinate)| {
+            body.bones[coordinate.bone].parent.is_none() && coordinate.is_angle == is_angle && body.is_free(index)
+        });
+        own.map(|(index, _)| (index, rest.axis(index)))
+    };
+    let slide = |frame: &mut Frame, shift: DVec3| {
+        of_root(false).for_each(|(index, axis)| frame.coordinates[index] += shift.dot(axis));
+    };
+
+    let feet = rest.low_spheres(FOOT_HEIGHT * body.size()).map(|(_, centre)| centre.x - rest.centre_of_mass().x);
+    let [heel, toe] = feet.fold([0.0_f64; 2], |[heel, toe], foot| [heel.min(foot), toe.max(foot)]);
+    let pitch = libm::atan2(arena.ground_at((x + toe, z)) - arena.ground_at((x + heel, z)), toe - heel);
+    if body.kind == Kind::Creature {
+        of_root(true).for_each(|(index, axis)| frame.coordinates[index] += pitch.clamp(-0.35, 0.35) * axis.z);
+    }
+    let centre = body.pose(frame.coordinates.clone()).centre_of_mass();
+    slide(&mut frame, DVec3::new(x - centre.x, 0.0, z - centre.z));
+
+    let pose = body.pose(frame.coordinates.clone());
+    let burial = pose.spheres().flat_map(|(_, centre, radius)| {
+        [-radius, radius].map(|ahead| arena.ground_at((centre.x + ahead, centre.z)) - (centre.y - radius))
+    });
+    let lift = burial.reduce(f64::max).zip(rest.lowest()).map_or(0.0, |(burial, clearance)| burial + clearance);
+    slide(&mut frame, DVec3::Y * lift);
     frame
 }

@@ -29,6 +29,8 @@ pub struct Tally {
     pub travel: DVec3,
     /// Along whatever the bearing was at each moment.
     pub headway: f64,
+    /// Along x, and on a course less any detour to the next gate.
+    pub progress: f64,
     /// The most that it rose with nothing touching the ground.
     pub leap: f64,
     pub has_finished: bool,
@@ -73,8 +75,8 @@ impl Task {
     /// time saved. Standing scores 1 for the whole time on the spot, and half of that for ending a tenth of the size away.
     pub fn score(self, tally: &Tally, share: f64, size: f64) -> f64 {
         match self {
-            Self::Run if tally.has_finished => tally.travel.x / share,
-            Self::Run => tally.travel.x.min(tally.travel.x * share),
+            Self::Run if tally.has_finished => tally.progress / share,
+            Self::Run => tally.progress.min(tally.progress * share),
             Self::Steer => tally.headway.min(tally.headway * share),
             Self::Jump => tally.leap * share,
             Self::Stand => share / (1.0 + tally.travel.length() / (0.1 * size)),

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use sinew_model::motion::Frame;
-use sinew_physics::{Lanes, Lanes3, TICK, Worlds};
+use sinew_physics::{Crowd, Lanes, Lanes3, Presence, TICK, Worlds};
 
 use crate::judge::Judge;
 use crate::nerves::Nerves;
 use crate::style::StyleMeter;
-use crate::{Outcome, Rhythm, Setting};
+use crate::{Outcome, Rhythm, Route, Setting};
 
 /// In the body's units of time.
 pub const SHOVE_INTERVAL: f64 = 3.0;
@@ -34,13 +34,15 @@ impl<'a> Entry<'a> {
 pub struct Trials {
     setting: Arc<Setting>,
     worlds: Worlds,
+    /// Each world with its own props, if there are any.
+    crowds: Vec<Crowd>,
     nerves: Nerves,
     style: StyleMeter,
     judges: Vec<Judge>,
     shoves: Vec<Vec<Vec3>>,
     skipped_bearings: Vec<usize>,
     bearings: Lanes,
-    /// The direction of each bearing.
+    /// The direction of each bearing, or of the way to the next gate.
     course: Lanes3,
     /// What a player has put in place of the first world's shoves and bearing.
     player: Option<(Vec3, Option<f32>)>,
@@ -55,10 +57,16 @@ impl Trials {
         let mut worlds = Worlds::new(setting.model.clone(), setting.instructions, entries.len());
         entries.iter().enumerate().for_each(|(world, entry)| worlds.place(world, entry.start));
         worlds.advance(0);
+        let crowd = |world| {
+            let mut crowd = Crowd::new(setting.yard.as_ref()?);
+            crowd.admit(&setting.model, 0, world);
+            Some(crowd)
+        };
         let mut trials = Self {
+            crowds: (0..entries.len()).filter_map(crowd).collect(),
             nerves: Nerves::new(&setting, entries.iter().map(|entry| entry.rhythm)),
             style: StyleMeter::default(),
-            judges: (0..entries.len()).map(|world| Judge::new(worlds.readings(), world)).collect(),
+            judges: (0..entries.len()).map(|world| Judge::new(&setting, worlds.readings(), world)).collect(),
             shoves: entries.iter().map(|entry| entry.shoves.to_vec()).collect(),
             skipped_bearings: entries.iter().map(|entry| entry.skipped_bearings).collect(),
             bearings: Lanes::ZERO,
@@ -76,6 +84,19 @@ impl Trials {
 
     pub fn worlds(&self) -> &Worlds {
         &self.worlds
+    }
+
+    pub fn worlds_mut(&mut self) -> &mut Worlds {
+        &mut self.worlds
+    }
+
+    pub fn props(&self, world: usize) -> impl Iterator<Item = (Vec3, Quat)> + '_ {
+        self.crowds.get(world).into_iter().flat_map(Crowd::props)
+    }
+
+    /// As it was when the trial ended, if it has.
+    pub fn route(&self, world: usize) -> &Route {
+        &self.judges[world].route
     }
 
     pub fn seconds(&self) -> f64 {
@@ -101,7 +122,16 @@ impl Trials {
     }
 
     pub fn tick(&mut self) {
-        self.worlds.advance(self.setting.model.steps_per_tick);
+        if self.crowds.is_empty() {
+            self.worlds.advance(self.setting.model.steps_per_tick);
+        } else {
+            Crowd::tick(&mut self.crowds, &mut [&mut self.worlds]);
+        }
+        self.after_tick();
+    }
+
+    /// The rest of a tick, for a caller that has advanced the worlds itself.
+    pub fn after_tick(&mut self) {
         self.ticks += 1;
         let (setting, readings) = (&*self.setting, self.worlds.readings());
         let upright = readings.links[setting.model.link_of(0)].direction(setting.root_axes[1]).y;
@@ -110,6 +140,7 @@ impl Trials {
                 judge.watch(setting, readings, upright[world], self.course.lane(world));
                 if judge.is_over() || self.ticks == self.allowed_ticks {
                     *outcome = Some(judge.outcome(setting, self.ticks, self.allowed_ticks, self.style.read(world)));
+                    self.crowds.get_mut(world).into_iter().for_each(|crowd| crowd.set_presence(0, Presence::Absent));
                 }
             }
         }
@@ -129,7 +160,9 @@ impl Trials {
         let (setting, time) = (&*self.setting, self.seconds() / self.setting.scale.time);
         for (world, &skipped) in self.skipped_bearings.iter().enumerate() {
             let bearing = self.player.and_then(|(_, bearing)| bearing).unwrap_or(setting.task.bearing(time, skipped));
-            if bearing != std::mem::replace(&mut self.bearings[world], bearing) {
+            if setting.is_course() {
+                self.course.set_lane(world, self.judges[world].route.direction(&setting.arena, &setting.scale));
+            } else if bearing != std::mem::replace(&mut self.bearings[world], bearing) {
                 (self.course.z[world], self.course.x[world]) = libm::sincosf(bearing);
             }
         }

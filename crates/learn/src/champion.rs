@@ -12,7 +12,7 @@ use crate::physique::Build;
 const FRESH_STARTS: usize = 48;
 /// These are also run at half the step, so that the integrator makes none.
 const FINER_STARTS: usize = 16;
-/// One fall in this many starts halves a gait's merit.
+/// One fall in this many starts halves a gait's merit. Not finishing a course counts as one.
 const FALL_COST: f64 = 25.0;
 
 #[derive(Clone)]
@@ -45,7 +45,7 @@ pub fn test(Build { source, setting }: Build, rhythm: Rhythm, seed: u64, merit_t
         all.extend(usual.into_iter().chain(finer));
     }
     let (falls, simulated_seconds) =
-        (all.iter().filter(|outcome| outcome.fell).count(), all.iter().map(|outcome| outcome.seconds).sum());
+        (all.iter().filter(|outcome| !outcome.success).count(), all.iter().map(|outcome| outcome.seconds).sum());
     Champion {
         rhythm,
         score: mean_score(&outcomes),
@@ -61,6 +61,6 @@ pub fn test(Build { source, setting }: Build, rhythm: Rhythm, seed: u64, merit_t
 fn merit(setting: &Setting, outcomes: &[Outcome]) -> f64 {
     let count = outcomes.len() as f64;
     let mean = outcomes.iter().map(|outcome| fitness(setting, outcome, setting.seconds())).sum::<f64>() / count;
-    let fallen = outcomes.iter().filter(|outcome| outcome.fell).count() as f64 / count;
+    let fallen = outcomes.iter().filter(|outcome| !outcome.success).count() as f64 / count;
     mean.min(mean / (1.0 + FALL_COST * fallen))
 }

@@ -66,9 +66,9 @@ fn feature_scale(feature: Feature) -> f32 {
     match feature {
         Feature::One | Feature::Cos | Feature::Sin => 1.0,
         Feature::DoubleCos | Feature::DoubleSin | Feature::Load => 0.5,
-        Feature::SteerCos | Feature::SteerSin => 1.5,
+        Feature::SteerCos | Feature::SteerSin | Feature::ClimbCos | Feature::ClimbSin => 1.5,
         Feature::Sense(sense) | Feature::Loaded(sense) => match sense {
-            Sense::Pitch | Sense::Roll => 1.8,
+            Sense::Pitch | Sense::Roll | Sense::Slope | Sense::SlopeAhead => 1.8,
             Sense::Heading | Sense::SideSpeed => 1.4,
             Sense::ForwardSpeed => 0.5,
             Sense::PitchRate | Sense::RollRate | Sense::HeadingRate => 0.4,
@@ -125,7 +125,15 @@ impl Genome {
             };
             genes.extend([both(Slot::Stiffness, 1.2), both(Slot::Damping, 2.0)]);
             for (place, feature) in Feature::ALL.into_iter().enumerate() {
-                let is_beat = matches!(feature, Feature::Cos | Feature::Sin | Feature::DoubleCos | Feature::DoubleSin);
+                let is_beat = matches!(
+                    feature,
+                    Feature::Cos
+                        | Feature::Sin
+                        | Feature::DoubleCos
+                        | Feature::DoubleSin
+                        | Feature::ClimbCos
+                        | Feature::ClimbSin
+                );
                 let is_steering = matches!(feature, Feature::SteerCos | Feature::SteerSin);
                 let needs_foot = matches!(feature, Feature::Load | Feature::Loaded(_));
                 let mirrored = joint.twin.map(|(_, sign)| if feature.is_sided() { -sign as f32 } else { sign as f32 });
@@ -133,6 +141,7 @@ impl Genome {
                 let breaks_symmetry = other.is_none() && mirrored == Some(-1.0) && !is_beat;
                 if breaks_symmetry
                     || (!has_beat && (is_beat || is_steering))
+                    || (feature.needs_terrain() && setting.arena.terrain.is_empty())
                     || (needs_foot && layout.limbs[joint.limb].foot.is_none())
                 {
                     continue;

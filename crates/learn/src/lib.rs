@@ -9,6 +9,7 @@ mod gaits;
 mod genome;
 mod layout;
 mod physique;
+mod practice;
 mod search;
 mod training;
 mod transfer;

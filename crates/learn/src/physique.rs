@@ -21,6 +21,12 @@ pub struct Build {
     pub setting: Arc<Setting>,
 }
 
+impl Build {
+    pub fn with_props(&self, has_props: bool) -> Self {
+        Self { source: self.source.clone(), setting: self.setting.with_props(has_props) }
+    }
+}
+
 pub struct Physique {
     drawn: Creature,
     /// For each muscle: its first gene, and which way that moves its points in z. Mirror twins share genes,

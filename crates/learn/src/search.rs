@@ -16,6 +16,7 @@ use crate::gaits::random_gait;
 use crate::genome::Genome;
 use crate::layout::Layout;
 use crate::physique::{Build, Physique};
+use crate::practice::Practice;
 
 const SCREENED_PER_ROUND: usize = 128;
 const SCREENED: usize = 768;
@@ -61,6 +62,7 @@ pub struct Search {
     hardship: f64,
     /// From 0 to 1. It rises while tests find falls.
     caution: f64,
+    pub practice: Practice,
     pub herd: Vec<Attempt>,
     pub simulated_seconds: f64,
 }
@@ -70,6 +72,7 @@ impl Search {
         let layout = Layout::new(&build.setting);
         Self {
             genome: Genome::new(&build.setting, &layout),
+            practice: Practice::new(&build.setting),
             build,
             physique,
             layout,
@@ -99,6 +102,7 @@ impl Search {
 
     /// Goes straight to the last stage, with this gait.
     pub fn refine(&mut self, rhythm: &Rhythm) {
+        self.practice.grow_up();
         self.islands = vec![Island { cma: Cma::new(self.genome.values(rhythm), FIRST_SPREAD / 2.0), form: 0.0 }];
     }
 
@@ -110,7 +114,7 @@ impl Search {
 
     /// How the best guess did against the champion.
     pub fn note_test(&mut self, has_fallen: bool, has_won: bool, champion: &Rhythm) {
-        if self.islands.len() != 1 {
+        if self.islands.len() != 1 || !self.practice.is_real() {
             return;
         }
 
@@ -118,6 +122,7 @@ impl Search {
         self.failed_tests = if has_won { 0 } else { self.failed_tests + 1 };
         if self.failed_tests >= PATIENCE {
             (self.islands, self.failed_tests, self.beginnings) = (Vec::new(), 0, self.beginnings + 1);
+            self.practice = Practice::new(&self.build.setting);
             // By turns: look for another kind of gait, and shake up the best kind so far.
             if self.beginnings.is_multiple_of(2) {
                 self.refine(champion);
@@ -136,7 +141,7 @@ impl Search {
         };
         let genes: Vec<_> = (0..SCREENED_PER_ROUND).map(gait).collect();
         (self.hardship, self.caution, self.stages) = (0.0, 0.0, 0);
-        let (fitness, _) = self.try_out(&genes, 9.0);
+        let (fitness, _) = self.try_out(&genes, 9.0, Practice::first_place(&self.build.setting));
         self.screened.extend(fitness.into_iter().zip(genes));
         self.screened.sort_by(|a, b| b.0.total_cmp(&a.0));
         if self.screened.len() >= SCREENED {
@@ -157,7 +162,8 @@ impl Search {
         };
         let genes: Vec<_> =
             self.islands.iter_mut().flat_map(|island| island.cma.sample(population, &mut self.random)).collect();
-        let (mut fitness, falls) = self.try_out(&genes, span);
+        let place = self.practice.random_place(&self.build.setting, &mut self.random);
+        let (mut fitness, falls) = self.try_out(&genes, span, place);
         let falling = falls[..population].iter().filter(|&&fell| fell).count() as f64 / population as f64;
         self.hardship = (self.hardship + 0.1 * (FALLING_SHARE - falling)).clamp(0.0, 1.0);
         for ((island, fitness), falls) in
@@ -181,7 +187,8 @@ impl Search {
                 self.islands.truncate(self.islands.len().div_ceil(2));
             }
         }
-        is_due
+        // While the terrain is still low, a test would only find that the gait sticks, and take 90 s to.
+        is_due && (self.practice.is_real() || self.stages % 3 == 1)
     }
 
     /// One generation of bodies, each tried with the same few gaits from the last island.
@@ -203,25 +210,27 @@ impl Search {
     }
 
     /// Each gait's fitness over `span` of the body's units of time, and whether it fell.
-    fn try_out(&mut self, genes: &[Vec<f64>], span: f64) -> (Vec<f64>, Vec<bool>) {
-        let setting = &self.build.setting;
+    fn try_out(&mut self, genes: &[Vec<f64>], span: f64, place: (f64, f64)) -> (Vec<f64>, Vec<bool>) {
+        let setting = &self.practice.setting(&self.build.setting);
         let seconds = trial_seconds(setting, span);
         self.herd = attempts(
             setting,
             genes.iter().map(|genes| self.genome.rhythm(genes)),
             seconds,
             self.hardship,
+            place,
             &mut self.random,
         );
         let outcomes = setting.run(&self.herd.iter().map(Attempt::entry).collect::<Vec<_>>(), seconds);
         self.simulated_seconds += outcomes.iter().map(|outcome| outcome.seconds).sum::<f64>();
+        self.practice.note_generation(setting, &outcomes, seconds);
         outcomes.iter().map(|outcome| (fitness(setting, outcome, seconds), outcome.fell)).unzip()
     }
 }
 
 /// On a course there is more to learn than a stride, and it lies ahead. So trials there are longer.
 fn trial_seconds(setting: &Setting, span: f64) -> f64 {
-    if setting.arena.terrain.is_empty() { span * setting.scale.time } else { span * 0.6 }
+    span * setting.scale.time * if setting.is_course() { 1.5 } else { 1.0 }
 }
 
 /// Ranks alone favour the fastest of those that happened to stay up, and so drift towards risk.

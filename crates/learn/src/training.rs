@@ -68,7 +68,8 @@ impl Training {
             BodySource::OpenSim(_) => refuse!("is an OpenSim model, and only a creature's muscles can be tuned"),
         };
         let build = Build { source: Arc::new(lesson.source.clone()), setting };
-        let mut search = Search::new(build.clone(), physique, random.random());
+        // Props cost ten times what a body does. In the search, shoves stand in for them; every test has the real ones.
+        let mut search = Search::new(build.with_props(false), physique, random.random());
         let inherited = match origin {
             Origin::Nothing => None,
             Origin::Borrowed(brain, old_body) => transfer(brain.rhythm(), old_body, search.template(), body),
@@ -105,9 +106,10 @@ impl Training {
 
     /// Tests the search's best guess against the champion. Returns whether it won.
     pub fn challenge(&mut self) -> bool {
-        let challenger =
-            test(self.search.build.clone(), self.search.best_guess(), self.random.random(), self.champion.merit);
+        let build = self.search.build.with_props(true);
+        let challenger = test(build, self.search.best_guess(), self.random.random(), self.champion.merit);
         self.test_seconds += challenger.simulated_seconds;
+        self.search.practice.note_test(&challenger.outcomes);
         self.search.note_test(challenger.falls > 0, challenger.merit > self.champion.merit, &self.champion.rhythm);
         let has_won = challenger.merit > self.champion.merit && challenger.score >= self.least_score;
         if has_won {

@@ -13,17 +13,28 @@ use crate::{Refusal, Result, require};
 
 /// Reads a text file of at most `limit_mb` megabytes and parses it. Refusals name the file.
 pub fn read<T>(path: &Path, limit_mb: u64, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+    read_bytes(path, limit_mb, |bytes| {
+        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        require!(!text.trim().is_empty(), "is empty");
+        parse(&text)
+    })
+}
+
+pub fn read_bytes<T>(path: &Path, limit_mb: u64, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
     let attempt = || {
         let (mut bytes, limit) = (Vec::new(), limit_mb << 20);
         File::open(path)
             .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
             .map_err(|error| Refusal(format!("cannot be read: {error}")))?;
-        require!(bytes.len() as u64 <= limit, "is over the limit of {limit_mb} MB for this kind of file");
-        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-        require!(!text.trim().is_empty(), "is empty");
-        parse(&text)
+        require_size(bytes.len(), limit_mb)?;
+        parse(&bytes)
     };
     attempt().map_err(|refusal| refusal.within(path.display()))
+}
+
+pub(crate) fn require_size(bytes: usize, limit_mb: u64) -> Result<()> {
+    require!(bytes as u64 <= limit_mb << 20, "is over the limit of {limit_mb} MB for this kind of file");
+    Ok(())
 }
 
 /// Writes beside `path` and renames, so that the old file stays whole until the new one is.
@@ -77,7 +88,7 @@ pub fn from_ron<T: DeserializeOwned>(text: &str, newest: u32) -> Result<T> {
     })
 }
 
-pub(crate) fn require_format(format: u32, newest: u32) -> Result<()> {
+pub fn require_format(format: u32, newest: u32) -> Result<()> {
     require!(
         format <= newest,
         "has format {format}, from a newer Sinew; this one reads up to format {newest}, so update Sinew"

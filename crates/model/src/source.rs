@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Body, Creature, Result, file, osim, refuse};
 
+const CREATURE_LIMIT_MB: u64 = 1;
+const OPENSIM_LIMIT_MB: u64 = 16;
+
 /// The creatures that are built into the program, by name.
 pub const STARTERS: [(&str, &str); 8] = [
     ("hound", include_str!("../../../saves/hound.creature.ron")),
@@ -29,17 +32,23 @@ impl BodySource {
     /// Opens a `.creature.ron` file, an `.osim` file or a starter's name, and builds its body.
     pub fn open(path: &Path) -> Result<(Self, Body)> {
         let built = |source: Self| source.body().map(|body| (source, body));
-        let creature = |text: &str| built(Self::Creature(Creature::parse(text)?));
+        let creature = |text: &str| built(Self::parse(text, false)?);
         if file::is_named(path, ".osim") {
-            file::read(path, 16, |text| built(Self::OpenSim(text.to_owned())))
+            file::read(path, OPENSIM_LIMIT_MB, |text| built(Self::parse(text, true)?))
         } else if file::is_named(path, ".ron") {
-            file::read(path, 1, creature)
+            file::read(path, CREATURE_LIMIT_MB, creature)
         } else if let Some((_, text)) = STARTERS.iter().find(|(name, _)| path.as_os_str().eq_ignore_ascii_case(name)) {
             creature(text)
         } else {
             let names = STARTERS.map(|(name, _)| name).join(", ");
             refuse!("{}: is not a body; give a .creature.ron file, an .osim file, or one of {names}", path.display())
         }
+    }
+
+    /// Takes the text of a body's file. [`body`](Self::body) checks its sense.
+    pub fn parse(text: &str, is_opensim: bool) -> Result<Self> {
+        file::require_size(text.len(), if is_opensim { OPENSIM_LIMIT_MB } else { CREATURE_LIMIT_MB })?;
+        Ok(if is_opensim { Self::OpenSim(text.to_owned()) } else { Self::Creature(Creature::parse(text)?) })
     }
 
     pub fn extension(&self) -> &'static str {

@@ -7,6 +7,7 @@
 #![forbid(unsafe_code)]
 
 mod anatomy;
+mod crowd;
 mod instruction_set;
 mod lanes;
 mod model;
@@ -18,6 +19,7 @@ mod vector;
 mod worlds;
 
 pub use anatomy::Anatomy;
+pub use crowd::{Crowd, Presence, Yard};
 pub use instruction_set::InstructionSet;
 pub use lanes::{LANES, Lanes, Lanes3};
 pub use model::{Model, TICK, default_steps_per_tick, steps_per_tick};

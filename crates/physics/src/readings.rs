@@ -14,6 +14,8 @@ pub struct Inputs {
     pub torques: Vec<Lanes>,
     /// An outside force on each link, at its centre of mass.
     pub pushes: Vec<Lanes3>,
+    /// What a [`Crowd`](crate::Crowd) adds to that: a force and a torque. Empty for a body that is alone.
+    pub(crate) contacts: Vec<[Lanes3; 2]>,
 }
 
 #[derive(Clone)]
@@ -40,6 +42,8 @@ pub struct MuscleReading {
 pub struct LinkReading {
     pub axes: [Lanes3; 3],
     pub position: Lanes3,
+    /// Of its centre of mass.
+    pub velocity: Lanes3,
     pub spin: Lanes3,
     pub ground_force: Lanes3,
     /// The power that friction takes from it.
@@ -52,6 +56,7 @@ impl Inputs {
             excitations: vec![Lanes::ZERO; model.fibres.len()],
             torques: vec![Lanes::ZERO; model.body.coordinates.len()],
             pushes: vec![Lanes3::default(); model.skeleton.links.len()],
+            contacts: Vec::new(),
         }
     }
 }

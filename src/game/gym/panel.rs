@@ -2,12 +2,13 @@
 
 use bevy_egui::egui::{self, Key, RichText};
 use egui_plot::{Line, Plot, Points};
-use sinew_control::Task;
-use sinew_learn::{Crowned, Progress};
+use sinew_control::{Task, median_distance};
+use sinew_learn::{Champion, Crowned, Progress};
 use sinew_model::BodySource;
 
 use super::Gym;
 use crate::game::library::Slot;
+use crate::game::races::title_case;
 use crate::game::shell::{Go, Shared};
 use crate::game::theme;
 
@@ -20,7 +21,13 @@ const TASKS: [(Task, &str, &str); 4] = [
 
 pub fn headline(Crowned { champion, brain, .. }: &Crowned) -> String {
     match brain.task {
-        Task::Run if brain.arena.finish.is_some() => format!("{:.1} points", champion.score),
+        Task::Run if champion.setting.is_course() => {
+            let times: Vec<_> = champion.outcomes.iter().filter(|it| it.success).map(|it| it.seconds).collect();
+            match times.len() {
+                0 => format!("Gets {:.1} m", median_distance(&champion.outcomes).max(0.0)),
+                count => format!("Finishes in {:.1} s", times.iter().sum::<f64>() / count as f64),
+            }
+        }
         Task::Run | Task::Steer => format!("{:.1} m in 10 s", champion.score),
         Task::Stand => format!("{:.0}% steady", 100.0 * champion.score),
         Task::Jump => format!("{:.2} m high", champion.score),
@@ -33,6 +40,14 @@ impl Gym {
         ui.add(egui::Label::new(RichText::new(&self.figure.body.name).heading()).truncate());
         ui.horizontal(|ui| {
             TASKS.map(|(task, name, tip)| ui.selectable_value(&mut slot.task, task, name).on_hover_text(tip))
+        });
+        let arenas = &shared.library.arenas;
+        let choice = egui::ComboBox::from_id_salt("arena").width(ui.available_width()).height(420.0).truncate();
+        let named = |id| format!("Arena: {}", title_case(&arenas.get(id).name));
+        choice.selected_text(named(&self.slot.arena)).show_ui(ui, |ui| {
+            for (id, arena) in &arenas.items {
+                ui.selectable_value(&mut slot.arena, id.clone(), title_case(&arena.name));
+            }
         });
         let state = match shared.coach.runs.get(&slot).map(|run| &run.background) {
             Some(run) if run.is_stopped() => "Stopped. ",
@@ -56,9 +71,13 @@ impl Gym {
             {
                 go = Some(Go::Replace(slot.id.clone(), tuned.clone()));
             }
-            ui.add_space(4.0);
-            if theme::main_button(ui, "Change it in the Workshop (E)").clicked() {
+        });
+        ui.columns_const(|[left, right]| {
+            if left.add_enabled_ui(is_creature, |ui| theme::main_button(ui, "Change it (E)")).inner.clicked() {
                 go = Some(Go::Edit(slot.id.clone()));
+            }
+            if theme::main_button(right, "Race it (R)").clicked() || right.input(|input| input.key_pressed(Key::R)) {
+                go = Some(Go::Race(Some(slot.id.clone()), Some(slot.arena.clone())));
             }
         });
         go.or((slot != self.slot).then_some(Go::Train(slot)))
@@ -75,7 +94,7 @@ impl Gym {
             .find(|step| progress.seconds < 3.0 * step)
             .unwrap_or(7200.0);
         let plot = Plot::new("curve")
-            .height(170.0)
+            .height(150.0)
             .x_grid_spacer(egui_plot::uniform_grid_spacer(move |_| [step; 3]))
             .include_y(0.0)
             .include_x(0.0)
@@ -124,7 +143,7 @@ impl Gym {
         if ui.button("Export this brain…").on_hover_text("One file, with its body, to send to a friend").clicked()
             && let Some(showing) = &self.showing
         {
-            shared.dialogs.export(&self.figure.body.name, "brain", showing.crowned.brain.to_text());
+            shared.dialogs.export_text(&self.figure.body.name, "brain", showing.crowned.brain.to_text());
         }
     }
 }
@@ -133,10 +152,11 @@ impl Gym {
 fn standing(ui: &mut egui::Ui, progress: &Progress, state: &str) {
     let best = progress.champions.last();
     ui.label(RichText::new(best.map_or("…".into(), |best| headline(best))).size(32.0).color(theme::ACCENT));
-    match (best.map(|best| &best.champion.outcomes), &progress.trouble) {
-        (Some(outcomes), _) => ui.label(format!(
-            "Stays up in {} of {} tries",
-            outcomes.iter().filter(|outcome| !outcome.fell).count(),
+    match (best.map(|best| &best.champion), &progress.trouble) {
+        (Some(Champion { outcomes, setting, .. }), _) => ui.label(format!(
+            "{} in {} of {} tries",
+            if setting.is_course() { "Gets to the finish" } else { "Stays up" },
+            outcomes.iter().filter(|outcome| outcome.success).count(),
             outcomes.len()
         )),
         (None, Some(trouble)) => ui.colored_label(theme::ACCENT, format!("⚠ It cannot learn yet: {trouble}")),

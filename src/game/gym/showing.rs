@@ -11,8 +11,8 @@ use super::footfalls::Footfalls;
 use crate::game::figure::Figure;
 use crate::game::runners::Runners;
 use crate::game::scene::{Paint, Scene};
-use crate::game::theme;
 use crate::game::view::View;
+use crate::game::{theme, track};
 
 /// Ghosts with more bones than this, all told, are left out.
 const GHOST_BONES: usize = 500;
@@ -100,7 +100,7 @@ impl Showing {
         let (centre, size, arena) = (self.champion.centre(0), self.figure.size, &self.crowned.brain.arena);
         self.figure.draw(scene, &self.champion.stance(0));
         view.follow(centre.with_y(arena.ground_under(centre.as_dvec3()) as f32 + self.start.y + 0.1 * size), seconds);
-        scene.terrain.clone_from(&arena.terrain);
+        track::draw(scene, arena, self.champion.trials.props(0));
 
         if let Some(herd) = &mut self.herd {
             herd.advance(seconds, |_| {});
@@ -113,6 +113,7 @@ impl Showing {
         }
         match self.crowned.brain.task {
             Task::Steer => self.draw_course(scene, centre),
+            _ if self.crowned.champion.setting.is_course() => {}
             _ => self.draw_marks(&painter, scene, view, centre),
         }
         if let Some((from, to)) = view.project(centre).zip(area.interact_pointer_pos()).filter(|_| self.is_held) {
@@ -151,6 +152,7 @@ impl Showing {
         };
         let remark = match self.champion.trials.outcomes()[0] {
             Some(outcome) if outcome.fell => "   It fell",
+            Some(outcome) if outcome.success && self.crowned.champion.setting.is_course() => "   Finished",
             _ if self.is_played_with => "   Free play, not scored",
             _ => "",
         };

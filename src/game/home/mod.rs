@@ -95,6 +95,9 @@ impl Home {
             {
                 go = Some(Go::Train(item.slot(Task::Run)));
             }
+            if ui.button("Race").clicked() {
+                go = Some(Go::Race(Some(item.id.clone()), None));
+            }
             let label = if item.is_starter { "Edit a copy" } else { "Edit" };
             if ui.add_enabled(matches!(item.source, BodySource::Creature(_)), egui::Button::new(label)).clicked() {
                 go = Some(Go::Edit(item.id.clone()));
@@ -103,7 +106,7 @@ impl Home {
         let mut change = None;
         ui.horizontal(|ui| {
             if ui.button("Export…").on_hover_text("Save its body as a file to send to a friend").clicked() {
-                shared.dialogs.export(&item.body.name, item.source.extension(), item.source.to_text());
+                shared.dialogs.export_text(&item.body.name, item.source.extension(), item.source.to_text());
             }
             if !item.is_starter && ui.button("Delete").on_hover_text("It can be brought back at any time").clicked() {
                 shared.coach.stop(&item.id);

@@ -116,6 +116,5 @@ impl Parade {
             }
         }
         (scene.view, scene.size) = (self.view, size);
-        scene.terrain.clear();
     }
 }

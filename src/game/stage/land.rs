@@ -11,7 +11,8 @@ use crate::game::scene::Scene;
 
 const ZENITH: Color = Color::srgb(0.36, 0.63, 0.93);
 const GRASS: [Color; 2] = [Color::srgb(0.56, 0.74, 0.47), Color::srgb(0.52, 0.70, 0.44)];
-const STONE: Color = Color::srgb(0.85, 0.76, 0.6);
+const STONE: [Color; 2] = [Color::srgb(0.85, 0.76, 0.6), Color::srgb(0.81, 0.72, 0.56)];
+const WALL: Color = Color::srgb(0.72, 0.6, 0.46);
 /// From the middle of the ground to its edge, in squares.
 const SQUARES: i32 = 48;
 
@@ -84,7 +85,7 @@ pub fn build_terrain(
     built.1.take().into_iter().for_each(|old| commands.entity(old).despawn());
     built.0.clone_from(&scene.terrain);
     if !scene.terrain.is_empty() {
-        let mesh = faceted(scene.terrain.iter().flat_map(faces).map(|quad| (quad, STONE)));
+        let mesh = faceted(scene.terrain.iter().flat_map(faces));
         built.1 = Some(commands.spawn((Mesh3d(meshes.add(mesh)), MeshMaterial3d(materials.add(matt())))).id());
     }
 }
@@ -93,27 +94,34 @@ fn matt() -> StandardMaterial {
     StandardMaterial { perceptual_roughness: 1.0, reflectance: 0.0, cull_mode: None, double_sided: true, ..default() }
 }
 
-fn faces(piece: &Terrain) -> Vec<[Vec3; 4]> {
-    let solid = |a: Vec3, b: Vec3, bottom: f32| {
-        let top = [a, a.with_z(b.z), b, b.with_z(a.z)];
-        let sides = (0..4).map(|i| [top[i], top[i].with_y(bottom), top[(i + 1) % 4].with_y(bottom), top[(i + 1) % 4]]);
-        sides.chain([top]).collect()
-    };
-    match piece {
-        Terrain::Box { from, to } => solid(
-            from.with_y(from.y.max(to.y)).as_vec3(),
-            to.with_y(from.y.max(to.y)).as_vec3(),
-            from.y.min(to.y) as f32,
-        ),
-        Terrain::Slope { from, to } => solid(from.as_vec3(), to.as_vec3(), from.y.min(to.y) as f32),
-        Terrain::Heights { from, spacing, rows } => {
-            let point = |i: usize, k: usize| {
-                glam::dvec3(from.0 + spacing.0 * i as f64, rows[i][k] + 1e-3, from.1 + spacing.1 * k as f64).as_vec3()
-            };
-            let cells = (1..rows.len()).flat_map(|i| (1..rows[0].len()).map(move |k| (i, k)));
-            cells.map(|(i, k)| [point(i - 1, k - 1), point(i - 1, k), point(i, k), point(i, k - 1)]).collect()
-        }
+/// Tops are in stripes a metre long, and risers are darker, so that speed and steps can be seen.
+fn faces(piece: &Terrain) -> Vec<([Vec3; 4], Color)> {
+    let striped =
+        |quad: [Vec3; 4]| (quad, STONE[(quad[0].x.midpoint(quad[2].x).floor() as i32).rem_euclid(2) as usize]);
+    if let Terrain::Heights { from, spacing, rows } = piece {
+        let point = |i: usize, k: usize| {
+            glam::dvec3(from.0 + spacing.0 * i as f64, rows[i][k] + 1e-3, from.1 + spacing.1 * k as f64).as_vec3()
+        };
+        let (last_row, last_column) = (rows.len() - 1, rows[0].len() - 1);
+        let cells = (0..last_row).flat_map(|i| (0..last_column).map(move |k| (i, k)));
+        let tops = cells.map(|(i, k)| striped([point(i, k), point(i, k + 1), point(i + 1, k + 1), point(i + 1, k)]));
+        let flanks = (0..last_row).flat_map(|i| [0, last_column].map(|k| wall(point(i, k), point(i + 1, k), 0.0)));
+        return tops.chain(flanks).collect();
     }
+    let Some((corners, base)) = piece.solid() else { return Vec::new() };
+    let [a, b] = corners.map(|corner| corner.as_vec3());
+    let (a, b) = if a.x < b.x { (a, b) } else { (b, a) };
+    let top = [a, a.with_z(b.z), b, b.with_z(a.z)];
+    let edge = |x: i32| a.lerp(b, ((x as f32 - a.x) / (b.x - a.x)).clamp(0.0, 1.0));
+    let stripes = (a.x.floor() as i32..b.x.ceil() as i32).map(|x| {
+        let (near, far) = (edge(x), edge(x + 1));
+        striped([near.with_z(a.z), near.with_z(b.z), far.with_z(b.z), far.with_z(a.z)])
+    });
+    (0..4).map(|i| wall(top[i], top[(i + 1) % 4], base as f32)).chain(stripes).collect()
+}
+
+fn wall(from: Vec3, to: Vec3, base: f32) -> ([Vec3; 4], Color) {
+    ([from, from.with_y(base), to.with_y(base), to], WALL)
 }
 
 fn faceted(quads: impl Iterator<Item = ([Vec3; 4], Color)>) -> Mesh {

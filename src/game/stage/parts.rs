@@ -52,6 +52,7 @@ pub fn show(
 fn mesh(form: Form) -> Mesh {
     match form {
         Form::Sphere => Sphere::new(1.0).mesh().uv(16, 10),
+        Form::Cube => Cuboid::from_length(1.0).into(),
         Form::Capsule(grade) => Capsule3d::new(1.0, Form::shaft(grade)).mesh().longitudes(20).latitudes(10).build(),
     }
 }

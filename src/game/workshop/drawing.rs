@@ -44,7 +44,6 @@ impl Workshop {
             self.figure.draw_muscle(scene, &stance, index);
         }
         (scene.view, scene.size) = (self.view, self.figure.size);
-        scene.terrain.clear();
 
         self.draw_balance(painter);
         for bone in self

@@ -25,17 +25,13 @@ const VIEWS: [(&str, Key, [f32; 2]); 4] = [
 impl Workshop {
     pub(super) fn toolbar(&mut self, ui: &mut egui::Ui, is_typing: bool) {
         let is_free = !is_typing && self.drag.is_none();
-        let presses = |ui: &egui::Ui, modifiers, key| {
-            if is_free { ui.input_mut(|input| input.count_and_consume_key(modifiers, key)) } else { 0 }
-        };
-        let pressed = |ui: &egui::Ui, modifiers, key| presses(ui, modifiers, key) > 0;
+        let pressed =
+            |ui: &egui::Ui, modifiers, key| is_free && ui.input_mut(|input| input.consume_key(modifiers, key));
         theme::section(ui, "Tools");
         for (tool, name, key, tip) in TOOLS {
-            let button = egui::Button::selectable(self.tool == tool, name)
-                .right_text(key.name())
-                .frame_when_inactive(true)
-                .min_size(egui::vec2(ui.available_width(), 30.0));
-            if ui.add(button).on_hover_text(tip).clicked() || pressed(ui, Modifiers::NONE, key) {
+            if theme::tool(ui, self.tool == tool, name, key).on_hover_text(tip).clicked()
+                || pressed(ui, Modifiers::NONE, key)
+            {
                 (self.tool, self.first_end, self.selected) =
                     (tool, None, self.selected.take().filter(|part| matches!(part, super::Part::Bone(_))));
             }
@@ -63,22 +59,8 @@ impl Workshop {
         });
 
         theme::section(ui, "History");
-        ui.horizontal(|ui| {
-            let redoes =
-                presses(ui, Modifiers::COMMAND | Modifiers::SHIFT, Key::Z) + presses(ui, Modifiers::COMMAND, Key::Y);
-            let button = |ui: &mut egui::Ui, can, name, tip| {
-                ui.add_enabled(can, egui::Button::new(name).min_size(egui::vec2(70.0, 0.0)))
-                    .on_hover_text(tip)
-                    .clicked()
-            };
-            for _ in 0..usize::from(button(ui, self.draft.can_undo(), "Undo", "Ctrl+Z"))
-                + presses(ui, Modifiers::COMMAND, Key::Z)
-            {
-                self.draft.undo();
-            }
-            for _ in 0..usize::from(button(ui, self.draft.can_redo(), "Redo", "Ctrl+Shift+Z")) + redoes {
-                self.draft.redo();
-            }
-        });
+        let [undoes, redoes] = theme::history(ui, [self.draft.can_undo(), self.draft.can_redo()], is_free);
+        (0..undoes).for_each(|_| self.draft.undo());
+        (0..redoes).for_each(|_| self.draft.redo());
     }
 }

@@ -1,5 +1,6 @@
 //! Files as people really write them, and as they really break.
 
+mod arena;
 mod creature;
 mod osim;
 mod table;

@@ -102,13 +102,8 @@ impl Ground {
         }
         for piece in &arena.terrain {
             match piece {
-                Terrain::Box { from, to } => ground.prisms.push(Prism::new(
-                    from.with_y(to.y.max(from.y)),
-                    to.with_y(to.y.max(from.y)),
-                    to.y.min(from.y),
-                )),
-                Terrain::Slope { from, to } => ground.prisms.push(Prism::new(*from, *to, to.y.min(from.y) - 1e-3)),
                 Terrain::Heights { from, spacing, rows } => ground.fields.push(Field::new(*from, *spacing, rows)),
+                _ => ground.prisms.extend(piece.solid().map(|(top, base)| Prism::new(top, base))),
             }
         }
         ground
@@ -141,8 +136,9 @@ impl Surface {
 }
 
 impl Prism {
-    /// `a` and `b` are opposite corners of the top.
-    fn new(a: DVec3, b: DVec3, bottom: f64) -> Self {
+    /// `a` and `b` are opposite corners of the top. A slope keeps a thin side at its foot.
+    fn new([a, b]: [DVec3; 2], base: f64) -> Self {
+        let bottom = base.min(a.y.min(b.y) - 1e-3);
         let (near, far) = if a.x < b.x { (a.as_vec3(), b.as_vec3()) } else { (b.as_vec3(), a.as_vec3()) };
         let bottom = if bottom > 0.0 { bottom as f32 } else { bottom as f32 - FOOTING };
         let corners = [near.truncate(), far.truncate(), vec2(far.x, bottom), vec2(near.x, bottom)];

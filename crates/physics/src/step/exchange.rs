@@ -51,8 +51,13 @@ pub fn take_inputs<S: Simd>(batch: &mut Batch<S>, model: &Model, first: usize, i
         }
     }
     batch.is_pushed = false;
-    for (link, push) in batch.links.iter_mut().zip(&inputs.pushes) {
+    for (index, (link, push)) in batch.links.iter_mut().zip(&inputs.pushes).enumerate() {
         link.push = Vector::load(batch.simd, push, first);
+        if let Some([force, torque]) = inputs.contacts.get(index) {
+            link.push += Vector::load(batch.simd, force, first);
+            link.twist = Vector::load(batch.simd, torque, first);
+            batch.is_pushed |= link.twist.dot(link.twist).above(0.0).any();
+        }
         batch.is_pushed |= link.push.dot(link.push).above(0.0).any();
     }
 }
@@ -80,7 +85,9 @@ pub fn publish<S: Simd>(batch: &mut Batch<S>, model: &Model, first: usize, readi
         state.velocity.angular.store(&mut reading.spin, first);
         state.ground_force.store(&mut reading.ground_force, first);
         state.rubbing.store(&mut reading.rubbing, first);
-        moment = state.place(link.centre).mul_add(link.mass, moment);
+        let centre = state.place(link.centre);
+        state.velocity.at(centre).store(&mut reading.velocity, first);
+        moment = centre.mul_add(link.mass, moment);
     }
     moment.mul_add(1.0 / model.mass, batch.origin).store(&mut readings.centre_of_mass, first);
     (batch.momentum * (1.0 / model.mass)).store(&mut readings.velocity, first);

@@ -38,6 +38,7 @@ pub fn apply<S: Simd>(batch: &mut Batch<S>, model: &Model) {
     if batch.is_pushed {
         for (state, link) in batch.links.iter_mut().zip(&model.skeleton.links) {
             state.force += Spatial::force_at(state.place(link.centre), state.push);
+            state.force.angular += state.twist;
         }
     }
 }

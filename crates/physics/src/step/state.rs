@@ -64,7 +64,9 @@ pub struct Link<S: Simd> {
     pub acceleration: Spatial<S>,
     pub ground_force: Vector<S>,
     pub rubbing: Real<S>,
+    /// From outside: a force at its centre of mass, and a torque.
     pub push: Vector<S>,
+    pub twist: Vector<S>,
     /// The quaternion of a spherical joint: scalar and vector parts.
     pub attitude: (Real<S>, Vector<S>),
 }
@@ -144,6 +146,7 @@ impl<S: Simd> Batch<S> {
             ground_force: vector,
             rubbing: zero,
             push: vector,
+            twist: vector,
             attitude: (zero, vector),
         };
         let balance = Balance { active: zero, load: [zero; 2], tendon: [zero; 2] };

@@ -1,6 +1,7 @@
 //! The engine against outside truth: closed forms, conservation laws and OpenSim's answers.
 
 mod closed_forms;
+mod crowds;
 mod loops;
 mod opensim;
 mod robustness;

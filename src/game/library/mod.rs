@@ -2,16 +2,23 @@
 //!
 //! Files are named by an id that never changes, so two creatures of one name, or any name at all, are safe.
 
+mod arenas;
+mod replays;
+
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
 use sinew_control::{Brain, Task, starter_brain};
-use sinew_model::{Body, BodySource, Refusal, Result, STARTERS, file};
+use sinew_model::{Arena, Body, BodySource, Refusal, Result, STARTERS, file};
+
+pub use arenas::{ArenaId, Arenas};
+pub use replays::{PLAYER, Replays};
 
 /// Added to the name of a deleted body's file. Nothing is ever removed.
 const DELETED: &str = "deleted";
+const STARTER: &str = "starter.";
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Id(String);
@@ -32,6 +39,7 @@ pub struct Item {
 pub struct Slot {
     pub id: Id,
     pub task: Task,
+    pub arena: ArenaId,
     /// Its muscles were moved, so its body is no longer the one that was drawn.
     pub is_tuned: bool,
 }
@@ -40,8 +48,16 @@ pub struct Library {
     folder: PathBuf,
     /// The player's own, newest first, and then the starters.
     pub items: Vec<Item>,
+    pub arenas: Arenas,
+    pub replays: Replays,
     /// Brains that were opened but could not be saved.
     unsaved_brains: HashMap<Slot, Brain>,
+}
+
+impl Id {
+    pub fn of_starter(name: &str) -> Self {
+        Self(format!("{STARTER}{name}"))
+    }
 }
 
 impl Item {
@@ -49,22 +65,19 @@ impl Item {
         Self { id, source, body, is_starter: false, is_deleted: false, is_unsaved: false }
     }
 
+    /// On the flat.
     pub fn slot(&self, task: Task) -> Slot {
-        Slot { id: self.id.clone(), task, is_tuned: false }
+        Slot { id: self.id.clone(), task, arena: ArenaId::flat(), is_tuned: false }
     }
 }
 
 impl Library {
     /// Also returns what could not be read. Those files are left as they are.
     pub fn open(folder: PathBuf) -> (Self, Vec<Refusal>) {
-        let mut paths: Vec<_> =
-            std::fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-        paths.sort_by_cached_key(|path| {
-            std::cmp::Reverse((path.metadata().and_then(|about| about.modified()).ok(), path.clone()))
-        });
-        let (mut library, mut troubles) =
-            (Self { folder, items: Vec::new(), unsaved_brains: HashMap::new() }, Vec::new());
-        for path in paths {
+        let mut troubles = Vec::new();
+        let (arenas, replays) = (Arenas::open(&folder, &mut troubles), Replays::new(&folder));
+        let mut library = Self { folder, items: Vec::new(), arenas, replays, unsaved_brains: HashMap::new() };
+        for path in newest_first(&library.folder) {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             let Some(stem) = name.strip_suffix(".creature.ron").or(name.strip_suffix(".osim")) else { continue };
             let (stem, is_deleted) =
@@ -78,7 +91,7 @@ impl Library {
         }
         library.items.extend(STARTERS.map(|(name, _)| {
             let (source, body) = BodySource::open(name.as_ref()).expect("the starters are tested");
-            Item { is_starter: true, ..Item::new(Id(format!("starter.{name}")), source, Arc::new(body)) }
+            Item { is_starter: true, ..Item::new(Id::of_starter(name), source, Arc::new(body)) }
         }));
         (library, troubles)
     }
@@ -120,19 +133,26 @@ impl Library {
         } else {
             BodySource::open(path).map(|(source, body)| (None, source, Arc::new(body)))?
         };
+        Ok(self.adopt(source, body, brain))
+    }
+
+    /// Adds a body, and perhaps a brain for it with that brain's arena, unless they are here already.
+    pub fn adopt(&mut self, source: BodySource, body: Arc<Body>, brain: Option<Brain>) -> Slot {
         let task = brain.as_ref().map_or(Task::Run, |brain| brain.task);
+        let arena = brain.as_ref().map_or_else(ArenaId::flat, |brain| self.arenas.adopt(&brain.arena));
+        let slot = |id: &Id| Slot { id: id.clone(), task, arena: arena.clone(), is_tuned: false };
         let is_same = |item: &&Item| {
             !item.is_deleted
                 && item.source == source
                 && (brain.is_none()
-                    || self.brain(&item.slot(task)).is_ok_and(|known| known.map(|(known, _)| known) == brain))
+                    || self.brain(&slot(&item.id)).is_ok_and(|known| known.map(|(known, _)| known) == brain))
         };
         if let Some(item) = self.items.iter().find(is_same) {
-            return Ok(item.slot(task));
+            return slot(&item.id);
         }
-        let slot = Slot { id: self.add(source, body), task, is_tuned: false };
+        let slot = slot(&self.add(source, body));
         self.unsaved_brains.extend(brain.map(|brain| (slot.clone(), brain)));
-        Ok(slot)
+        slot
     }
 
     pub fn set_deleted(&mut self, id: &Id, is_deleted: bool) -> Result<()> {
@@ -153,6 +173,7 @@ impl Library {
             save_text(&self.body_path(item), &item.source.to_text())?;
             self.items[index].is_unsaved = false;
         }
+        self.arenas.save()?;
         for (slot, brain) in &self.unsaved_brains {
             save_text(&self.brain_path(slot), &brain.to_text())?;
         }
@@ -169,11 +190,17 @@ impl Library {
         let built_in = slot
             .id
             .0
-            .strip_prefix("starter.")
-            .filter(|_| slot.task == Task::Run && !slot.is_tuned)
-            .and_then(starter_brain);
+            .strip_prefix(STARTER)
+            .filter(|_| slot.task == Task::Run && slot.arena == ArenaId::flat() && !slot.is_tuned)
+            .and_then(|name| starter_brain(name, &Arena::flat()));
         let text = self.unsaved_brains.get(slot).map(Brain::to_text);
         text.as_deref().or(built_in).map(Brain::parse).transpose()
+    }
+
+    /// Whether a brain was made for the slot's creature as it now is.
+    pub fn suits(&self, slot: &Slot, brain: &Brain) -> bool {
+        let drawn = &self.item(&slot.id).source;
+        if slot.is_tuned { brain.body.has_bones_of(drawn) } else { brain.body.moves_like(drawn) }
     }
 
     /// Readies a slot for training on its creature as it now is, without losing the brain that is there.
@@ -193,15 +220,15 @@ impl Library {
                 comeback.map_or(Ok(()), |(earlier, _)| earlier.save(&path)).and_then(|()| brain.save(&earlier))
             }
             Err(trouble) => {
-                let aside = path.with_extension(format!("unreadable-{}.brain", stamp()));
-                std::fs::rename(&path, &aside).map_err(|_| trouble.clone())?;
+                let aside = put_aside(&path).map_err(|_| trouble.clone())?;
                 Err(Refusal(format!("{trouble}\nIt was put aside as {}, and learning starts afresh.", aside.display())))
             }
         }
     }
 
-    pub fn brain_path(&self, Slot { id, task, is_tuned }: &Slot) -> PathBuf {
-        self.folder.join(format!("{}.{task}{}.brain", id.0, if *is_tuned { ".tuned" } else { "" }))
+    pub fn brain_path(&self, Slot { id, task, arena, is_tuned }: &Slot) -> PathBuf {
+        let arena = if *arena == ArenaId::flat() { String::new() } else { format!(".{}", arena.0) };
+        self.folder.join(format!("{}.{task}{arena}{}.brain", id.0, if *is_tuned { ".tuned" } else { "" }))
     }
 
     fn body_path(&self, item: &Item) -> PathBuf {
@@ -210,15 +237,36 @@ impl Library {
     }
 }
 
+fn newest_first(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> =
+        std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.sort_by_cached_key(|path| {
+        std::cmp::Reverse((path.metadata().and_then(|about| about.modified()).ok(), path.clone()))
+    });
+    paths
+}
+
+/// Gives a file that cannot be read a name of its own, so that it is not overwritten.
+fn put_aside(path: &Path) -> Result<PathBuf> {
+    let aside =
+        path.with_extension(format!("unreadable-{}.{}", stamp(), path.extension().unwrap_or_default().display()));
+    std::fs::rename(path, &aside).map_err(|error| Refusal(format!("{}: cannot be moved: {error}", path.display())))?;
+    Ok(aside)
+}
+
 fn stamp() -> String {
     format!("{:x}", SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros())
 }
 
 /// The library's folder is made only when there is something to put in it.
-pub fn save_text(path: &Path, text: &str) -> Result<()> {
+fn make_folder_for(path: &Path) -> Result<()> {
     let folder = path.parent().unwrap_or(path);
     std::fs::create_dir_all(folder)
-        .map_err(|error| Refusal(format!("{}: cannot be saved to: {error}", folder.display())))?;
+        .map_err(|error| Refusal(format!("{}: cannot be saved to: {error}", folder.display())))
+}
+
+pub fn save_text(path: &Path, text: &str) -> Result<()> {
+    make_folder_for(path)?;
     file::save(path, |out| out.write_all(text.as_bytes()))
 }
 
@@ -286,7 +334,7 @@ mod tests {
     fn a_brain_outlives_an_edit_that_is_undone_and_a_damaged_one_is_put_aside() {
         let folder = tempfile::tempdir().unwrap();
         let mut library = Library::open(folder.path().into()).0;
-        let slot = Slot { id: add(&mut library, "Rex"), task: Task::Run, is_tuned: false };
+        let slot = Slot { id: add(&mut library, "Rex"), task: Task::Run, arena: ArenaId::flat(), is_tuned: false };
         let [first, edited] = ["hound", "seal"].map(|name| Brain::open(name.as_ref()).unwrap().0);
         let path = library.brain_path(&slot);
 

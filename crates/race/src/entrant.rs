@@ -1,0 +1,44 @@
+//! A body and its brain, as they are entered for a race.
+
+use std::sync::Arc;
+
+use sinew_control::Brain;
+use sinew_model::{Body, BodySource, Result, require};
+
+use crate::Class;
+
+#[derive(Debug, Clone)]
+pub struct Entrant {
+    pub source: BodySource,
+    pub body: Arc<Body>,
+    /// The text of its `.brain` file. Playing a replay never reads it, so one with a newer kind of brain still plays.
+    pub(crate) brain: String,
+}
+
+impl Entrant {
+    /// `body` is what the brain's own body builds.
+    pub fn new(brain: &Brain, body: Arc<Body>) -> Self {
+        Self { source: brain.body.clone(), body, brain: brain.to_text() }
+    }
+
+    pub fn brain(&self) -> Result<Brain> {
+        let (brain, _) = Brain::parse(&self.brain).map_err(|refusal| refusal.within("its brain"))?;
+        require!(brain.body == self.source, "its brain belongs to another body");
+        Ok(brain)
+    }
+
+    pub fn class(&self) -> Class {
+        Class::of(self.body.mass())
+    }
+}
+
+/// The bodies' names, with a number after each that repeats an earlier one.
+pub fn names(entrants: &[Entrant]) -> Vec<String> {
+    let mut names: Vec<String> = Vec::new();
+    for entrant in entrants {
+        let name = &entrant.body.name;
+        let mut choices = std::iter::once(name.clone()).chain((2..).map(|number| format!("{name} ({number})")));
+        names.extend(choices.find(|choice| !names.contains(choice)));
+    }
+    names
+}

@@ -1,0 +1,139 @@
+//! The `.replay` file: a signature, the format, and one zstd frame with a checksum.
+//!
+//! The frame holds a [`Header`] and then the film, both in postcard's wire format. The film goes column by column,
+//! each count as its difference from the one before, which is small and so takes a byte.
+
+use std::io::{Read, Write};
+use std::sync::Arc;
+
+use arrayvec::ArrayVec;
+use serde::{Deserialize, Serialize};
+use sinew_model::{Arena, BodySource, Refusal, Result, file, refuse, require};
+
+use crate::{Entrant, FRAME_SECONDS, Film, MAX_ENTRANTS, Placing, Replay, Rules};
+
+const SIGNATURE: &[u8] = b"SINEWRPL";
+const FORMAT: u32 = 1;
+/// For the file, and for what it unpacks to.
+pub const LIMIT_MB: u64 = 64;
+const LEVEL: i32 = 9;
+/// The decoder refuses a frame that asks it to remember more than 2 to this power of bytes.
+const MAX_WINDOW_LOG: u32 = 24;
+
+/// The arena, bodies and brains are the text of their own files, and so open in every later version as those do.
+#[derive(Serialize, Deserialize)]
+struct Header<'a> {
+    engine: u32,
+    rules: Rules,
+    arena: &'a str,
+    #[serde(borrow)]
+    entrants: ArrayVec<Papers<'a>, MAX_ENTRANTS>,
+    results: ArrayVec<Placing, MAX_ENTRANTS>,
+    frames: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Papers<'a> {
+    is_opensim: bool,
+    body: &'a str,
+    brain: &'a str,
+}
+
+pub fn pack(Replay { engine, rules, arena, entrants, results, film }: &Replay) -> Result<Vec<u8>> {
+    let (arena, bodies) =
+        (arena.to_text(), entrants.iter().map(|entrant| entrant.source.to_text()).collect::<Vec<_>>());
+    let papers = entrants.iter().zip(&bodies).map(|(Entrant { source, brain, .. }, body)| Papers {
+        is_opensim: matches!(source, BodySource::OpenSim(_)),
+        body,
+        brain,
+    });
+    let header = Header {
+        engine: *engine,
+        rules: *rules,
+        arena: &arena,
+        entrants: papers.collect(),
+        results: results.iter().copied().collect(),
+        frames: film.frames() as u32,
+    };
+    let mut plain = postcard::to_stdvec(&header).expect("plain data always serialises");
+    for column in 0..film.width {
+        let mut last = 0;
+        for &count in film.counts[column..].iter().step_by(film.width) {
+            let change = count.wrapping_sub(std::mem::replace(&mut last, count));
+            plain = postcard::to_extend(&change, plain).expect("a vector has room");
+        }
+    }
+    require!(
+        plain.len() as u64 <= LIMIT_MB << 20,
+        "would unpack to over {LIMIT_MB} MB; make the race shorter or smaller"
+    );
+    let compress = || {
+        let mut encoder = zstd::Encoder::new([SIGNATURE, &FORMAT.to_le_bytes()].concat(), LEVEL)?;
+        encoder.include_checksum(true)?;
+        encoder.write_all(&plain)?;
+        encoder.finish()
+    };
+    compress().map_err(|error| Refusal(format!("cannot be compressed: {error}")))
+}
+
+pub fn unpack(bytes: &[u8]) -> Result<Replay> {
+    let Some((format, frame)) = bytes.strip_prefix(SIGNATURE).and_then(<[u8]>::split_first_chunk) else {
+        refuse!("is not a replay: it does not start as one does");
+    };
+    file::require_format(u32::from_le_bytes(*format), FORMAT)?;
+    let plain = decompress(frame)?;
+    let (header, mut rest): (Header, _) = postcard::take_from_bytes(&plain).map_err(damaged)?;
+    let Header { engine, rules, results, frames, .. } = header;
+
+    rules.check(header.entrants.len())?;
+    let arena = Arena::parse(header.arena).map_err(|refusal| refusal.within("its arena"))?;
+    let entrants = (1..)
+        .zip(&header.entrants)
+        .map(|(number, papers)| entrant(papers).map_err(|refusal| refusal.within(format_args!("entrant {number}"))));
+    let entrants = entrants.collect::<Result<Vec<_>>>()?;
+    let is_placed = |index| results.iter().any(|placing| placing.entrant == index);
+    let is_sane = |placing: &Placing| (0.0..1e3).contains(&placing.time) && placing.distance.abs() < 1e9;
+    require!(
+        results.len() == entrants.len() && (0..entrants.len()).all(is_placed) && results.iter().all(is_sane),
+        "its results do not give each entrant one place, with a time and a distance"
+    );
+
+    let (mut film, frames) = (Film::new(&entrants, rules.heats(entrants.len()), arena.props.len()), frames as usize);
+    let most_frames = (rules.seconds / FRAME_SECONDS) as usize + 2;
+    require!(
+        (1..=most_frames).contains(&frames),
+        "has {frames} frames, where its race has room for 1 to {most_frames}"
+    );
+    require!(frames * film.width <= rest.len(), "is damaged: it has fewer poses than it says");
+    film.counts = vec![0; frames * film.width];
+    for column in 0..film.width {
+        let mut last = 0_i32;
+        for count in film.counts[column..].iter_mut().step_by(film.width) {
+            let change;
+            (change, rest) = postcard::take_from_bytes(rest).map_err(damaged)?;
+            last = last.wrapping_add(change);
+            *count = last;
+        }
+    }
+    require!(rest.is_empty(), "is damaged: it has more poses than it says");
+    Ok(Replay { engine, rules, arena, entrants, results: results.to_vec(), film })
+}
+
+fn decompress(frame: &[u8]) -> Result<Vec<u8>> {
+    let (mut plain, limit) = (Vec::new(), LIMIT_MB << 20);
+    let mut decoder = zstd::Decoder::with_buffer(frame).map_err(damaged)?.single_frame();
+    decoder.window_log_max(MAX_WINDOW_LOG).map_err(damaged)?;
+    decoder.by_ref().take(limit + 1).read_to_end(&mut plain).map_err(damaged)?;
+    require!(plain.len() as u64 <= limit, "unpacks to over the limit of {LIMIT_MB} MB");
+    require!(decoder.finish().is_empty(), "is damaged: something follows its end");
+    Ok(plain)
+}
+
+fn entrant(papers: &Papers) -> Result<Entrant> {
+    let source = BodySource::parse(papers.body, papers.is_opensim)?;
+    Ok(Entrant { body: Arc::new(source.body()?), source, brain: papers.brain.into() })
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Refusal {
+    Refusal(format!("is damaged or cut short ({cause}); ask for it again"))
+}

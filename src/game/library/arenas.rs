@@ -1,0 +1,79 @@
+//! The player's arenas on disk, and the built-in ones before them.
+
+use std::path::{Path, PathBuf};
+
+use sinew_model::arena::COURSES;
+use sinew_model::{Arena, Refusal, Result};
+
+use super::{newest_first, save_text, stamp};
+
+/// Starts the id of each of the player's own, so that none can be taken for a built-in one.
+const OWN: &str = "my-";
+const ENDING: &str = ".arena.ron";
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct ArenaId(pub(super) String);
+
+pub struct Arenas {
+    folder: PathBuf,
+    /// `flat`, the courses, and then the player's own, oldest first.
+    pub items: Vec<(ArenaId, Arena)>,
+    unsaved: Vec<ArenaId>,
+}
+
+impl ArenaId {
+    pub fn flat() -> Self {
+        Self("flat".into())
+    }
+
+    pub fn is_own(&self) -> bool {
+        self.0.starts_with(OWN)
+    }
+}
+
+impl Arenas {
+    pub(super) fn open(library: &Path, troubles: &mut Vec<Refusal>) -> Self {
+        let built_in = ["flat"].into_iter().chain(COURSES);
+        let mut items: Vec<_> =
+            built_in.filter_map(|name| Some((ArenaId(name.into()), Arena::built_in(name)?))).collect();
+        let folder = library.join("arenas");
+        for path in newest_first(&folder).into_iter().rev() {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let Some(stem) = name.strip_suffix(ENDING) else { continue };
+            match Arena::open(&path) {
+                Ok(arena) => items.push((ArenaId(format!("{OWN}{stem}")), arena)),
+                Err(trouble) => troubles.push(trouble),
+            }
+        }
+        Self { folder, items, unsaved: Vec::new() }
+    }
+
+    pub fn get(&self, id: &ArenaId) -> &Arena {
+        &self.items.iter().find(|(known, _)| known == id).expect("arenas are never removed").1
+    }
+
+    /// Adds it, unless it is here already.
+    pub fn adopt(&mut self, arena: &Arena) -> ArenaId {
+        let known = self.items.iter().find(|(_, known)| known == arena);
+        known.map(|(id, _)| id.clone()).unwrap_or_else(|| self.store(None, arena.clone()))
+    }
+
+    /// Replaces one of the player's own, or with no id adds one.
+    pub fn store(&mut self, id: Option<ArenaId>, arena: Arena) -> ArenaId {
+        let id = id.unwrap_or_else(|| ArenaId(format!("{OWN}{}-{}", stamp(), self.items.len())));
+        match self.items.iter_mut().find(|(known, _)| *known == id) {
+            Some((_, old)) => *old = arena,
+            None => self.items.push((id.clone(), arena)),
+        }
+        self.unsaved.extend((!self.unsaved.contains(&id)).then(|| id.clone()));
+        id
+    }
+
+    pub(super) fn save(&mut self) -> Result<()> {
+        while let Some(id) = self.unsaved.last() {
+            save_text(&self.folder.join(format!("{}{ENDING}", &id.0[OWN.len()..])), &self.get(id).to_text())?;
+            self.unsaved.pop();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,285 @@
+//! Before a race: the cup and the arenas on the left, the field on the right, and the course between them.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use bevy_egui::egui::{self, Key, RichText};
+use sinew_model::{Arena, Result, STARTERS};
+use sinew_race::cup::{self, MedalTimes};
+use sinew_race::{Class, MAX_ENTRANTS, Race, Replay, Rules};
+
+use super::editor::Editor;
+use super::field::{Field, Lineup, Rival};
+use super::standings::{MEDAL_COLOURS, medal_table};
+use super::viewer::{Stakes, Viewer};
+use super::{Wish, title_case};
+use crate::game::job::Job;
+use crate::game::library::{ArenaId, Id, PLAYER};
+use crate::game::scene::Scene;
+use crate::game::shell::{Go, Shared};
+use crate::game::view::View;
+use crate::game::{theme, track};
+
+pub struct Lobby {
+    pub field: Field,
+    lineup: Lineup,
+    /// For each arena, the player's best time in the class.
+    bests: HashMap<ArenaId, f64>,
+    /// For the built-in courses, as the rivals' time trials come in.
+    medals: HashMap<(ArenaId, Class), MedalTimes>,
+    timing: Job<((ArenaId, Class), MedalTimes)>,
+    /// Each with what it shows, once it has been in sight.
+    replays: Vec<(PathBuf, Option<String>)>,
+    race: Job<Result<Replay>>,
+    view: View,
+}
+
+impl Lobby {
+    pub fn new(shared: &mut Shared) -> Self {
+        let racer = shared.library.items.iter().find(|item| !item.is_deleted).expect("there are starters").id.clone();
+        let (arena, course) = &shared.library.arenas.items[1];
+        let field = Field { racer, arena: arena.clone(), class: Class::Light, rivals: None, has_lanes: false };
+        Self {
+            lineup: field.lineup(shared),
+            view: track::overview(course),
+            field,
+            bests: HashMap::new(),
+            medals: HashMap::new(),
+            timing: Job::default(),
+            replays: Vec::new(),
+            race: Job::default(),
+        }
+    }
+
+    /// Also reads again all that may have changed meanwhile.
+    pub fn enter(&mut self, racer: Option<Id>, arena: Option<ArenaId>, shared: &mut Shared) {
+        if let Some(racer) = racer.filter(|racer| *racer != self.field.racer) {
+            (self.field.racer, self.field.class) = (racer, Class::Light);
+        }
+        if let Some(arena) = arena.filter(|arena| *arena != ArenaId::flat()) {
+            (self.view, self.field.arena) = (track::overview(shared.library.arenas.get(&arena)), arena);
+        }
+        (self.lineup, self.race) = (self.field.lineup(shared), Job::default());
+        let (library, class) = (&mut shared.library, self.lineup.class);
+        let best =
+            |(id, arena): &(ArenaId, Arena)| Some((id.clone(), library.replays.record(arena, class)?.time_of(PLAYER)?));
+        self.bests = library.arenas.items.iter().filter_map(best).collect();
+        self.replays = library.replays.kept().into_iter().map(|path| (path, None)).collect();
+    }
+
+    /// The whole race is run at once, and then shown.
+    pub fn start(&mut self, shared: &mut Shared) {
+        self.lineup = self.field.lineup(shared);
+        let Some((racer, _)) = self.lineup.racer.clone() else { return };
+        let entrants =
+            std::iter::once(racer).chain(self.lineup.rivals.iter().map(|(_, rival)| rival.clone())).collect();
+        let (arena, instructions) = (shared.library.arenas.get(&self.field.arena).clone(), shared.coach.instructions);
+        let rules = Rules { has_lanes: self.field.has_lanes, ..Rules::usual(&arena, shared.coach.next_seed()) };
+        self.race = Job::start(move || Race::new(arena, entrants, rules, instructions).map(Race::finish));
+    }
+
+    pub fn show(&mut self, ui: &mut egui::Ui, scene: &mut Scene, shared: &mut Shared) -> Option<Wish> {
+        let side = |panel: egui::Panel, width| panel.frame(theme::panel()).resizable(false).exact_size(width);
+        let left = side(egui::Panel::left("arenas"), 250.0)
+            .show(ui, |ui| egui::ScrollArea::vertical().show(ui, |ui| self.arenas(ui, shared)).inner);
+        let right = side(egui::Panel::right("field"), 300.0).show(ui, |ui| {
+            let start = egui::Panel::bottom("start").frame(egui::Frame::NONE).show_separator_line(false);
+            let wish = start.show(ui, |ui| self.start_button(ui, shared)).inner;
+            wish.or(egui::ScrollArea::vertical().show(ui, |ui| self.entrants(ui, shared)).inner)
+        });
+        let area = ui.allocate_rect(ui.available_rect_before_wrap(), egui::Sense::drag());
+        self.view.steer(ui, &area, 6.0, true);
+        track::draw_at_rest(scene, shared.library.arenas.get(&self.field.arena));
+        (scene.view, scene.size) = (self.view, 2.0);
+
+        let is_timed = self.time_rivals(shared);
+        let replay = is_timed.then(|| self.race.take()).flatten().and_then(|result| shared.notices.report(result));
+        replay.map(|replay| self.watch(Arc::new(replay), shared)).or(left.inner).or(right.inner)
+    }
+
+    /// Runs the rivals' time trials, this arena's first. Returns whether that one is in.
+    fn time_rivals(&mut self, shared: &Shared) -> bool {
+        self.medals.extend(self.timing.take());
+        let (class, instructions) = (self.lineup.class, shared.coach.instructions);
+        let is_wanted = |id: &ArenaId| !id.is_own() && !self.medals.contains_key(&(id.clone(), class));
+        let next = std::iter::once(&self.field.arena).chain(self.bests.keys()).find(|id| is_wanted(id));
+        if let Some(id) = next.filter(|_| !self.timing.is_running()).cloned() {
+            let arena = shared.library.arenas.get(&id).clone();
+            self.timing = Job::start(move || ((id, class), cup::medal_times(class, &arena, instructions)));
+        }
+        !is_wanted(&self.field.arena)
+    }
+
+    fn medal_times(&self, arena: &ArenaId) -> &[(String, f64)] {
+        self.medals.get(&(arena.clone(), self.lineup.class)).map_or(&[], Vec::as_slice)
+    }
+
+    fn watch(&self, replay: Arc<Replay>, shared: &mut Shared) -> Wish {
+        let (replays, class) = (&mut shared.library.replays, self.lineup.class);
+        let ghost = replays.record(&replay.arena, class);
+        let is_best = shared.notices.report(replays.offer_record(&replay, class)).unwrap_or(true);
+        let later = shared.library.arenas.items.iter().map(|(id, _)| id).skip_while(|id| **id != self.field.arena);
+        let next = later.skip(1).find(|id| !id.is_own()).cloned();
+        let stakes = Stakes { medals: self.medal_times(&self.field.arena).into(), is_best, next };
+        Wish::Watch(Viewer::of_race(replay, stakes, ghost))
+    }
+
+    fn arenas(&mut self, ui: &mut egui::Ui, shared: &mut Shared) -> Option<Wish> {
+        let (arenas, mut wish) = (&shared.library.arenas, None);
+        let medal = |id: &ArenaId| cup::medal(self.medal_times(id), *self.bests.get(id)?);
+        let (own, courses): (Vec<_>, Vec<_>) = arenas.items[1..].iter().partition(|(id, _)| id.is_own());
+        let points: usize = courses.iter().filter_map(|(id, _)| medal(id)).map(|medal| cup::MEDALS.len() - medal).sum();
+        ui.heading(format!("{} cup", self.lineup.class.name()));
+        ui.weak(format!("{points} of {} points", cup::MEDALS.len() * courses.len()))
+            .on_hover_text("Three for each gold, two for silver and one for bronze");
+        let mut list = |ui: &mut egui::Ui, items: Vec<&(ArenaId, Arena)>| {
+            for (id, arena) in items {
+                let time = self.bests.get(id).map_or(String::new(), |time| format!("{time:.2} s"));
+                let row =
+                    egui::Button::selectable(*id == self.field.arena, format!("      {}", title_case(&arena.name)));
+                let row = row.right_text(time).frame_when_inactive(true).truncate();
+                let row = ui.add(row.min_size(egui::vec2(ui.available_width(), 28.0)));
+                let fill = medal(id).map_or(theme::INK, |medal| MEDAL_COLOURS[medal]);
+                ui.painter().circle(row.rect.left_center() + egui::vec2(17.0, 0.0), 7.0, fill, (1.5, theme::INK));
+                wish = wish.take().or(row.clicked().then(|| Wish::Chose(id.clone())));
+            }
+        };
+        list(ui, courses);
+        theme::section(ui, "Your arenas");
+        list(ui, own);
+        ui.horizontal(|ui| {
+            let (id, arena) = (&self.field.arena, arenas.get(&self.field.arena));
+            if ui.button("New").on_hover_text("Build a course of your own").clicked() {
+                let number = arenas.items.iter().filter(|(id, _)| id.is_own()).count() + 1;
+                wish = Some(Wish::Edit(Editor::new(Arena::blank(format!("Arena {number}")), None)));
+            }
+            if ui.button(if id.is_own() { "Edit" } else { "Edit a copy" }).clicked() {
+                let name = if id.is_own() { arena.name.clone() } else { format!("My {}", arena.name) };
+                wish = Some(Wish::Edit(Editor::new(Arena { name, ..arena.clone() }, id.is_own().then(|| id.clone()))));
+            }
+        });
+        wish.or(self.replays(ui, shared))
+    }
+
+    fn replays(&mut self, ui: &mut egui::Ui, shared: &mut Shared) -> Option<Wish> {
+        theme::section(ui, "Replays");
+        let (mut chosen, mut may_read) = (None, true);
+        let arena = shared.library.arenas.get(&self.field.arena);
+        if self.bests.contains_key(&self.field.arena) && ui.button("Your best here").clicked() {
+            chosen = shared.library.replays.record(arena, self.lineup.class);
+        }
+        for (path, title) in &mut self.replays {
+            let row = ui.add(egui::Button::new(title.as_deref().unwrap_or("…")).truncate());
+            if title.is_none() && ui.is_rect_visible(row.rect) && std::mem::take(&mut may_read) {
+                *title = Some(Replay::open(path).map_or("One that cannot be read".into(), |replay| {
+                    let first = replay.results[0];
+                    format!("{}: {}, {first}", title_case(&replay.arena.name), replay.names()[first.entrant])
+                }));
+            }
+            if row.clicked() {
+                chosen = shared.notices.report(Replay::open(path)).map(Arc::new);
+            }
+        }
+        if self.replays.is_empty() {
+            ui.weak("Save one after a race, or drop a friend's on this window.");
+        }
+        chosen.map(|replay| Wish::Watch(Viewer::of_replay(replay, true, shared)))
+    }
+
+    fn entrants(&mut self, ui: &mut egui::Ui, shared: &mut Shared) -> Option<Wish> {
+        let (library, mut racer, mut wish) = (&shared.library, self.field.racer.clone(), None);
+        theme::section(ui, "Your racer");
+        let weighed = |body: &sinew_model::Body| format!("{}, {:.1} kg", body.name, body.mass());
+        let choice = egui::ComboBox::from_id_salt("racer").width(ui.available_width()).height(420.0).truncate();
+        choice.selected_text(weighed(&library.item(&racer).body)).show_ui(ui, |ui| {
+            for item in library.items.iter().filter(|item| !item.is_deleted) {
+                ui.selectable_value(&mut racer, item.id.clone(), weighed(&item.body));
+            }
+        });
+        if let Some((_, knows_course)) = self.lineup.racer {
+            ui.horizontal(|ui| {
+                if ui.button("Train it here").on_hover_text("Learn this course in the Gym").clicked() {
+                    wish = Some(Wish::Leave(Go::Train(self.field.slot(&racer))));
+                }
+                ui.weak(if knows_course { "It knows this course" } else { "It is new to this course" });
+            });
+        }
+
+        let (mut class, own_class) = (self.lineup.class, Class::of(library.item(&racer).body.mass()));
+        ui.horizontal(|ui| {
+            ui.label("Class");
+            for choice in Class::ALL {
+                let tip =
+                    if choice == Class::Open { "Any weight".into() } else { format!("Up to {} kg", choice.limit()) };
+                ui.add_enabled_ui(choice >= own_class, |ui| {
+                    ui.selectable_value(&mut class, choice, choice.name())
+                        .on_hover_text(&tip)
+                        .on_disabled_hover_text(&tip)
+                });
+            }
+        });
+        medal_table(ui, self.medal_times(&self.field.arena));
+        let has_new_rivals = self.rivals(ui, shared);
+        if class != self.lineup.class {
+            (self.field.class, self.field.rivals) = (class, None);
+        }
+        if has_new_rivals || class != self.lineup.class || racer != self.field.racer {
+            self.enter(Some(racer), None, shared);
+        }
+        wish
+    }
+
+    /// Returns whether they were changed.
+    fn rivals(&mut self, ui: &mut egui::Ui, shared: &mut Shared) -> bool {
+        theme::section(ui, "Rivals");
+        let mut rivals: Vec<_> = self.lineup.rivals.iter().map(|(rival, _)| rival.clone()).collect();
+        ui.horizontal_wrapped(|ui| {
+            for (index, (_, entrant)) in self.lineup.rivals.iter().enumerate() {
+                let chip = egui::Button::new(&entrant.body.name).right_text("×").truncate();
+                if ui.add(chip).on_hover_text(format!("{:.1} kg. Click to leave it out", entrant.body.mass())).clicked()
+                {
+                    rivals.remove(index);
+                }
+            }
+        });
+        ui.add_enabled_ui(rivals.len() + 1 < MAX_ENTRANTS, |ui| {
+            ui.menu_button("Add a rival", |ui| {
+                egui::ScrollArea::vertical().max_height(380.0).show(ui, |ui| {
+                    for item in shared.library.items.iter().filter(|item| !item.is_deleted) {
+                        let class = Class::of(item.body.mass()).name();
+                        if !ui.add(egui::Button::new(&item.body.name).right_text(class)).clicked() {
+                            continue;
+                        }
+                        let starter = STARTERS.iter().find(|(name, _)| item.id == Id::of_starter(name));
+                        match (starter, self.field.entrant(&item.id, shared)) {
+                            (Some((name, _)), _) => rivals.push(Rival::Starter(name)),
+                            (None, Some(_)) => rivals.push(Rival::Own(item.id.clone())),
+                            (None, None) => shared.notices.say("That one has to learn to run first, in the Gym."),
+                        }
+                    }
+                });
+            });
+        });
+        ui.checkbox(&mut self.field.has_lanes, "Lanes: a time trial")
+            .on_hover_text("Nobody touches anybody. All start from one place, each with props of its own");
+        let is_changed = rivals.len() != self.lineup.rivals.len();
+        if is_changed {
+            self.field.rivals = Some(rivals);
+        }
+        is_changed
+    }
+
+    fn start_button(&mut self, ui: &mut egui::Ui, shared: &mut Shared) -> Option<Wish> {
+        if self.race.is_running() {
+            ui.add_sized([ui.available_width(), 38.0], egui::Label::new(RichText::new("To the line…").size(16.0)));
+            return None;
+        }
+        let label = if self.lineup.racer.is_some() { "Race (Enter)" } else { "Teach it to run first (Enter)" };
+        if theme::main_button(ui, label).clicked() || ui.input(|input| input.key_pressed(Key::Enter)) {
+            self.start(shared);
+            return self.lineup.racer.is_none().then(|| Wish::Leave(Go::Train(self.field.slot(&self.field.racer))));
+        }
+        None
+    }
+}
