@@ -35,9 +35,8 @@ def main(sinew: str, folder: Path) -> None:
         began = time.perf_counter()
         run(sinew, "inspect", "--json", replay)
         opening = time.perf_counter() - began
-        print(
-            f"| {name} | {race['seconds'] / race['wall_seconds']:.0f} | {replay.stat().st_size / 1e6:.2f} | {opening:.3f} |"
-        )
+        speed, megabytes = race["seconds"] / race["wall_seconds"], replay.stat().st_size / 1e6
+        print(f"| {name} | {speed:.0f} | {megabytes:.2f} | {opening:.3f} |")
 
 
 if __name__ == "__main__":

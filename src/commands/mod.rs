@@ -10,7 +10,9 @@ mod pace;
 mod race;
 #[cfg(feature = "gui")]
 mod render;
+mod settings;
 mod simulate;
+mod study;
 mod train;
 mod verify;
 
@@ -34,12 +36,16 @@ pub enum Command {
     Bench(bench::Bench),
     /// Teaches a body a task, and saves its brain
     Train(train::Train),
+    /// Prints every setting of DDPG, SAC and PPO, as a file for `train --settings`
+    Settings,
     /// Runs a brain's task from several starts
     Evaluate(evaluate::Evaluate),
     /// Races up to eight brains in one world, and saves the replay
     Race(race::Race),
     /// Runs a replay's race again, and fails if anything comes out differently
     Verify(verify::Verify),
+    /// Repeats a source's experiment, and writes a report
+    Study(study::Study),
     /// Writes the random creature of a seed
     Generate(generate::Generate),
     /// Draws a body, brain, arena or replay as the game does, to a PNG or a GIF
@@ -100,9 +106,11 @@ impl Command {
             Self::Simulate(command) => command.run(options),
             Self::Bench(command) => command.run(options),
             Self::Train(command) => command.run(options),
+            Self::Settings => settings::run(),
             Self::Evaluate(command) => command.run(options),
             Self::Race(command) => command.run(options),
             Self::Verify(command) => command.run(options),
+            Self::Study(command) => command.run(options),
             Self::Generate(command) => command.run(options),
             #[cfg(feature = "gui")]
             Self::Render(command) => command.run(options),

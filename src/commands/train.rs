@@ -1,14 +1,18 @@
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
-use sinew_control::{Brain, Task, median_distance};
-use sinew_learn::{Lesson, Origin, Training};
-use sinew_model::{Arena, Body, BodySource};
+use sinew_control::brain::MAX_SHOVES;
+use sinew_control::{Brain, Outcome, Task, median_distance};
+use sinew_learn::neural::Checkpoint;
+use sinew_learn::{Budget, Lesson, Method, Origin, Point, Settings, Training};
+use sinew_model::{Arena, Body, BodySource, file};
 
 use super::{Options, Report, number_in, protect_inputs};
 
@@ -22,18 +26,28 @@ pub struct Train {
     /// [default: run]
     #[arg(long, value_parser = PossibleValuesParser::new(Task::ALL.map(Task::name)).try_map(|name| Task::ALL.into_iter().find(|task| task.name() == name).ok_or("no such task")))]
     task: Option<Task>,
-    #[arg(long, default_value = "cma", value_parser = ["cma"])]
-    method: String,
+    /// [default: cma]
+    #[arg(long, value_parser = PossibleValuesParser::new(Method::ALL.map(Method::name)).try_map(|name| Method::named(&name).ok_or("no such method")))]
+    method: Option<Method>,
+    /// Changes settings of DDPG, SAC or PPO. `sinew settings` prints them all
+    #[arg(long, value_name = "X.ron")]
+    settings: Option<PathBuf>,
+    /// Makes shoves part of the task: about one a second, each of this share of sqrt(g × size) [default: 0]
+    #[arg(long, value_name = "X", value_parser = number_in(0.0..=MAX_SHOVES))]
+    shoves: Option<f64>,
+    /// Writes each test's score against wall and simulated time
+    #[arg(long, value_name = "X.csv")]
+    curve: Option<PathBuf>,
     /// An .arena.ron file or a built-in name [default: flat]
     #[arg(long)]
     arena: Option<PathBuf>,
     /// Learns for this much wall time
     #[arg(long, group = "budget", value_name = "S", value_parser = number_in(0.001..=1e7))]
     seconds: Option<f64>,
-    /// Learns for this many simulated seconds, which gives the same brain on any machine
+    /// Learns for this many simulated seconds, which can be repeated exactly
     #[arg(long, group = "budget", value_name = "S", value_parser = number_in(0.001..=1e12))]
     experience: Option<f64>,
-    /// Starts from this brain, wherever its body matches [default: nothing]
+    /// Starts from this brain, wherever its body matches [default: nothing for CMA-ES, and for the others a gait that it finds]
     #[arg(long, value_name = "BRAIN|nothing", conflicts_with = "resume")]
     from: Option<PathBuf>,
     /// Also searches for better places and strengths for a creature's muscles. The brain holds the new body
@@ -49,31 +63,34 @@ pub struct Train {
 impl Train {
     pub fn run(self, options: &Options) -> Result<Report> {
         let began = Instant::now();
-        protect_inputs(&self.out, [&self.body].into_iter().chain(&self.arena))?;
+        let inputs = || [&self.body].into_iter().chain(&self.arena).chain(&self.settings);
+        protect_inputs(&self.out, inputs())?;
+        if let Some(curve) = &self.curve {
+            protect_inputs(curve, inputs().chain(&self.from).chain([&self.out]))?;
+            ensure!(*curve != self.out, "--curve and --out must be two files");
+        }
         let (source, body) = BodySource::open(&self.body)?;
-        let parent_path =
-            self.from.as_deref().filter(|&path| path != Path::new("nothing")).or(self.resume.then_some(&self.out));
-        let parent = parent_path.map(Brain::open).transpose()?;
-        let lesson = self.lesson(source, Arc::new(body), parent.as_ref().filter(|_| self.resume))?;
-        let origin = match parent {
-            None => Origin::Nothing,
-            Some((brain, _)) if self.resume => Origin::Resumed(brain),
-            Some((brain, body)) => Origin::Borrowed(brain, body),
-        };
-        let (name, task) = (lesson.body.name.clone(), lesson.task);
+        let (lesson, origin, from) = self.plan(source, Arc::new(body))?;
+        let (name, task, method) = (lesson.body.name.clone(), lesson.task, lesson.method);
         let mut training = Training::new(lesson, &origin, options.seed, options.instructions()?)
             .with_context(|| self.body.display().to_string())?;
-        let from = parent_path.map_or("nothing".into(), |path| path.display().to_string());
-        eprintln!("Teaching {name} to {task} with CMA-ES, from {from}");
+        eprintln!("Teaching {name} to {task} with {method}, from {from}");
 
         self.learn(&mut training, began)?;
         let (champion, simulated_seconds, wall_seconds) =
             (training.champion(), training.simulated_seconds(), began.elapsed().as_secs_f64());
-        let (distance, upright) =
-            (median_distance(&champion.outcomes), champion.outcomes.iter().filter(|outcome| !outcome.fell).count());
-        let successes = champion.outcomes.iter().filter(|outcome| outcome.success).count();
-        let finishing =
-            if champion.setting.is_course() { format!(", finishing in {successes}") } else { String::new() };
+        let count = |has: fn(&&Outcome) -> bool| champion.outcomes.iter().filter(has).count();
+        let (distance, upright) = (median_distance(&champion.outcomes), count(|outcome| !outcome.fell));
+        let finishing = if champion.setting.is_course() {
+            format!(", finishing in {}", count(|it| it.success))
+        } else {
+            String::new()
+        };
+        if training.has_diverged() {
+            eprintln!(
+                "Learning diverged, and was stopped. The last good brain is kept. A lower rate in --settings may help."
+            );
+        }
         let text = format!(
             "Score {:.2}: a median of {distance:.2} m, and up in {upright} of {} starts{finishing}\nSimulated {simulated_seconds:.0} s in {wall_seconds:.1} s, and saved {}",
             champion.score,
@@ -82,70 +99,105 @@ impl Train {
         );
         let json = json!({
             "score": champion.score, "simulated_seconds": simulated_seconds, "wall_seconds": wall_seconds,
-            "median_distance": distance, "task": task.to_string(), "method": self.method, "from": from,
+            "median_distance": distance, "task": task.to_string(), "method": method.name(), "from": from,
+            "diverged": training.has_diverged(), "updates": training.updates(),
         });
         Ok(Report { text, json })
     }
 
-    /// A resumed brain keeps its own task and arena.
-    fn lesson(
-        &self,
-        mut source: BodySource,
-        mut body: Arc<Body>,
-        resumed: Option<&(Brain, Arc<Body>)>,
-    ) -> Result<Lesson> {
-        let task = self.task.or(resumed.map(|(brain, _)| brain.task)).unwrap_or(Task::Run);
-        let arena = self
-            .arena
-            .as_deref()
-            .map(Arena::open)
-            .transpose()?
-            .or(resumed.map(|(brain, _)| brain.arena.clone()))
-            .unwrap_or_else(Arena::flat);
-        if let Some((brain, tuned)) = resumed {
-            if self.tune_muscles && brain.body.has_bones_of(&source) {
-                (source, body) = (brain.body.clone(), tuned.clone());
-            }
-            for (part, is_same) in [
-                ("body", brain.body.moves_like(&source)),
-                ("task", brain.task == task),
-                ("arena", brain.arena == arena),
-            ] {
-                ensure!(
-                    is_same,
-                    "{}: was trained with another {part}, so it cannot be resumed; use --from and a new --out",
-                    self.out.display()
-                );
-            }
+    /// What to learn, what from, and that in words.
+    fn plan(&self, source: BodySource, body: Arc<Body>) -> Result<(Lesson, Origin, String)> {
+        let usual = Lesson { tunes_muscles: self.tune_muscles, ..Lesson::new(source, body, Task::Run) };
+        if self.resume {
+            return self.resumption(usual);
         }
-        Ok(Lesson { source, body, task, arena, tunes_muscles: self.tune_muscles })
+        let lesson = self.with_options(usual)?;
+        let (origin, from) = match self.from.as_deref() {
+            None if lesson.method != Method::Cma => (Origin::Fastest, "a gait that CMA-ES finds first".into()),
+            Some(path) if path != Path::new("nothing") => {
+                let (brain, body) = Brain::open(path)?;
+                (Origin::Borrowed(brain, body), path.display().to_string())
+            }
+            _ => (Origin::Nothing, "nothing".into()),
+        };
+        Ok((lesson, origin, from))
+    }
+
+    fn with_options(&self, usual: Lesson) -> Result<Lesson> {
+        Ok(Lesson {
+            task: self.task.unwrap_or(usual.task),
+            method: self.method.unwrap_or(usual.method),
+            shoves: self.shoves.unwrap_or(usual.shoves),
+            arena: self.arena.as_deref().map_or(Ok(usual.arena), Arena::open)?,
+            settings: self.settings.as_deref().map_or(Ok(usual.settings), Settings::open)?,
+            ..usual
+        })
+    }
+
+    /// A resumed brain keeps its own lesson, and its settings unless others are given.
+    fn resumption(&self, mut usual: Lesson) -> Result<(Lesson, Origin, String)> {
+        let (brain, body) = Brain::open(&self.out)?;
+        if self.tune_muscles && brain.body.has_bones_of(&usual.source) {
+            (usual.source, usual.body) = (brain.body.clone(), body);
+        }
+        let method = Method::named(&brain.training.method).unwrap_or(Method::Cma);
+        let checkpoint = Checkpoint::beside(&self.out, &brain).context("remove it to go on from the brain alone")?;
+        let settings = checkpoint.as_ref().map_or(Ok(usual.settings.clone()), Checkpoint::settings)?;
+        let (task, arena, shoves) = (brain.task, brain.arena.clone(), brain.shoves);
+        let lesson = self.with_options(Lesson { task, arena, shoves, method, settings, ..usual })?;
+        for (part, is_same) in [
+            ("body", brain.body.moves_like(&lesson.source)),
+            ("task", task == lesson.task && shoves == lesson.shoves),
+            ("arena", brain.arena == lesson.arena),
+            ("method", method == lesson.method),
+        ] {
+            let out = self.out.display();
+            ensure!(
+                is_same,
+                "{out}: was trained with another {part}, so it cannot be resumed; use --from and a new --out"
+            );
+        }
+        let state = match &checkpoint {
+            Some(_) => " and its checkpoint",
+            None if method == Method::Cma => "",
+            None => ", with new critics because it has no checkpoint",
+        };
+        Ok((lesson, Origin::Resumed(brain, checkpoint), format!("{}{state}", self.out.display())))
     }
 
     fn learn(&self, training: &mut Training, began: Instant) -> Result<()> {
+        static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+        ctrlc::set_handler(|| {
+            // A second one does not wait. Saves are atomic, so nothing is left half written.
+            if IS_INTERRUPTED.swap(true, Relaxed) {
+                std::process::exit(130);
+            }
+        })?;
+        let budget = self.seconds.map(Budget::Seconds).or(self.experience.map(Budget::Experience));
         let bar = ProgressBar::new(1000).with_style(ProgressStyle::with_template("{bar:30} {percent:>3}%  {msg}")?);
         let mut saved: Option<Instant> = None;
-        loop {
-            let by_time = self.seconds.map(|seconds| began.elapsed().as_secs_f64() / seconds);
-            let share =
-                by_time.or(self.experience.map(|seconds| training.simulated_seconds() / seconds)).unwrap_or(1.0);
-            if share >= 1.0 && saved.is_some() {
-                break;
-            }
-            training.round();
+        let curve = training.spend(budget.expect("clap requires one"), began, |training, curve, share| {
             // The first save comes at once, to find out early if there can be none.
             if saved.is_none_or(|last| last.elapsed() >= SAVE_INTERVAL) {
-                training.brain().save(&self.out)?;
+                self.save(training, curve)?;
                 saved = Some(Instant::now());
             }
+            let (score, seconds) = (training.champion().score, training.simulated_seconds());
             bar.set_position((share * 1000.0) as u64);
-            bar.set_message(format!(
-                "score {:.2} after {:.0} simulated seconds",
-                training.champion().score,
-                training.simulated_seconds()
-            ));
-        }
-        training.challenge();
+            bar.set_message(format!("score {score:.2} after {seconds:.0} simulated seconds"));
+            Ok(if IS_INTERRUPTED.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })?;
         bar.finish_and_clear();
-        Ok(training.brain().save(&self.out)?)
+        Ok(self.save(training, &curve)?)
+    }
+
+    fn save(&self, training: &Training, curve: &[Point]) -> sinew_model::Result<()> {
+        training.save(&self.out)?;
+        let Some(path) = &self.curve else { return Ok(()) };
+        file::save(path, |out| {
+            let mut table = csv::Writer::from_writer(out);
+            curve.iter().try_for_each(|point| table.serialize(point))?;
+            table.flush()
+        })
     }
 }

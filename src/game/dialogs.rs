@@ -43,7 +43,7 @@ impl Dialogs {
 
     fn ask(&mut self, dialog: impl FnOnce() -> Option<Answer> + Send + 'static) {
         if !self.is_busy() {
-            self.0 = Job::start(dialog);
+            self.0 = Job::start(|_| dialog());
         }
     }
 

@@ -13,7 +13,7 @@ use bevy::window::ExitCondition;
 use image::RgbaImage;
 use sinew_control::{Brain, Setting, Task};
 use sinew_model::{Arena, BodySource, file, require};
-use sinew_physics::{InstructionSet, default_steps_per_tick};
+use sinew_physics::InstructionSet;
 use sinew_race::Replay;
 
 use super::figure::{Figure, Stance};
@@ -44,14 +44,8 @@ impl Subject {
             Self::Replay(Broadcast::new(Arc::new(replay)), follow.map_or(Camera::Overview, |it| Camera::Follow(it - 1)))
         } else if file::is_named(path, ".brain") {
             let (brain, body) = Brain::open(path)?;
-            let setting = Setting::new(
-                body.clone(),
-                brain.task,
-                brain.arena.clone(),
-                default_steps_per_tick(&body),
-                instructions,
-            );
-            Self::Brain(Figure::new(&brain.body, body), Box::new(Runners::scored(&setting, brain.rhythm())), setting)
+            let setting = brain.setting(body.clone(), instructions);
+            Self::Brain(Figure::new(&brain.body, body), Box::new(Runners::scored(&setting, &brain.controller)), setting)
         } else if Arena::is_named(path) {
             Self::Arena(Arena::open(path)?)
         } else {

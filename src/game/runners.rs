@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use sinew_control::{Entry, Rhythm, Setting, Trials};
+use sinew_control::{Controller, Entry, Setting, Trials};
 use sinew_physics::TICK;
 
 use super::figure::Stance;
@@ -28,12 +28,12 @@ impl Runners {
     }
 
     /// The very trial that is start 0 of the gait's score.
-    pub fn scored(setting: &Arc<Setting>, rhythm: &Rhythm) -> Self {
-        Self::from_rest(setting, rhythm, setting.seconds())
+    pub fn scored(setting: &Arc<Setting>, controller: &Controller) -> Self {
+        Self::from_rest(setting, controller, setting.seconds())
     }
 
-    pub fn from_rest(setting: &Arc<Setting>, rhythm: &Rhythm, seconds: f64) -> Self {
-        Self::new(setting.clone(), &[Entry::new(rhythm, &setting.start(0, 0))], seconds)
+    pub fn from_rest(setting: &Arc<Setting>, controller: &Controller, seconds: f64) -> Self {
+        Self::new(setting.clone(), &[Entry { controller, conditions: &setting.conditions(0, 0) }], seconds)
     }
 
     /// Calls `each_tick` after every tick.

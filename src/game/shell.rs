@@ -7,7 +7,7 @@ use bevy_egui::egui::{self, Key, Modifiers, RichText};
 use sinew_control::Task;
 use sinew_model::{Arena, Creature, Refusal, file};
 use sinew_physics::InstructionSet;
-use sinew_race::Replay;
+use sinew_race::{Entrant, Replay};
 
 use super::coach::Coach;
 use super::dialogs::{Answer, Dialogs};
@@ -48,6 +48,8 @@ pub enum Go {
     Train(Slot),
     /// The lobby, with this racer and this arena where they are given.
     Race(Option<Id>, Option<ArenaId>),
+    /// A race between brains of the slot's creature.
+    Compare(Slot, Vec<Entrant>),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -274,6 +276,10 @@ impl Shell {
             Go::Race(racer, arena) => {
                 self.races.enter(racer, arena, &mut self.shared);
                 self.screen = Screen::Races;
+            }
+            Go::Compare(slot, entrants) => {
+                self.go(Go::Race(Some(slot.id), Some(slot.arena)));
+                self.races.compare(entrants, &mut self.shared);
             }
             Go::Train(slot) => {
                 if !self.shared.settings.trains_several {

@@ -67,7 +67,8 @@ pub fn draw(scene: &mut Scene, arena: &Arena, props: impl Iterator<Item = (Vec3,
             // Two colours, so that it is seen to roll.
             PropShape::Ball => {
                 for (side, colour) in [(-1.0, WHITE), (1.0, FLAGS[0])] {
-                    scene.sphere(centre + attitude * Vec3::X * side * 0.02 * size, 0.49 * size, Paint::Solid(colour));
+                    let poles = [-0.49, 0.49].map(|end| centre + attitude * Vec3::X * (end + 0.01 * side) * size);
+                    scene.spindle(poles, 0.49 * size, Paint::Solid(colour));
                 }
             }
         }

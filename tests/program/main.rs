@@ -3,6 +3,7 @@
 mod commands;
 #[cfg(feature = "gui")]
 mod game;
+mod networks;
 mod racing;
 mod shared;
 mod training;

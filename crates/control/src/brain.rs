@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use sinew_model::{Arena, Body, BodySource, Result, file, require};
+use sinew_physics::{InstructionSet, default_steps_per_tick};
 
-use crate::{Rhythm, Task, starter_brain};
+use crate::{Network, Rhythm, Setting, Task, starter_brain};
 
 pub const FORMAT: u32 = 1;
+pub const MAX_SHOVES: f64 = 2.0;
 const LIMIT_MB: u64 = 64;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -16,6 +18,9 @@ const LIMIT_MB: u64 = 64;
 pub struct Brain {
     pub format: u32,
     pub task: Task,
+    /// How hard it is shoved in its task: see [`Setting::with_shoves`].
+    #[serde(default)]
+    pub shoves: f64,
     pub training: Record,
     pub controller: Controller,
     pub arena: Arena,
@@ -25,6 +30,30 @@ pub struct Brain {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Controller {
     Rhythm(Rhythm),
+    Network(Rhythm, Network),
+}
+
+impl Controller {
+    pub fn new(rhythm: Rhythm, network: Option<Network>) -> Self {
+        match network {
+            Some(network) => Self::Network(rhythm, network),
+            None => Self::Rhythm(rhythm),
+        }
+    }
+
+    pub fn rhythm(&self) -> &Rhythm {
+        let (Self::Rhythm(rhythm) | Self::Network(rhythm, _)) = self;
+        rhythm
+    }
+
+    pub fn network(&self) -> Option<&Network> {
+        if let Self::Network(_, network) = self { Some(network) } else { None }
+    }
+
+    pub fn check(&self, body: &Body) -> Result<()> {
+        self.rhythm().check(body)?;
+        self.network().map_or(Ok(()), |network| network.check(self.rhythm(), body))
+    }
 }
 
 /// Holds no wall time, so that the same seed and experience give the same file.
@@ -55,7 +84,9 @@ impl Brain {
         let brain: Self = file::from_ron(text, FORMAT)?;
         let body = brain.body.body().map_err(|refusal| refusal.within("its body"))?;
         brain.arena.check().map_err(|refusal| refusal.within("its arena"))?;
-        brain.rhythm().check(&body).map_err(|refusal| refusal.within("its controller"))?;
+        brain.controller.check(&body).map_err(|refusal| refusal.within("its controller"))?;
+        require!((0.0..=MAX_SHOVES).contains(&brain.shoves), "its shoves must be from 0 to {MAX_SHOVES}");
+        file::require_names("method", [&brain.training.method])?;
         let Record { score, simulated_seconds, .. } = brain.training;
         require!(
             score.is_finite() && (0.0..1e15).contains(&simulated_seconds),
@@ -72,8 +103,9 @@ impl Brain {
         file::save(path, |out| out.write_all(self.to_text().as_bytes()))
     }
 
-    pub fn rhythm(&self) -> &Rhythm {
-        let Controller::Rhythm(rhythm) = &self.controller;
-        rhythm
+    /// Its own task in its own arena, at the usual step. `body` is what its own body builds.
+    pub fn setting(&self, body: Arc<Body>, instructions: InstructionSet) -> Arc<Setting> {
+        let steps = default_steps_per_tick(&body);
+        Setting::new(body, self.task, self.arena.clone(), steps, instructions).with_shoves(self.shoves)
     }
 }

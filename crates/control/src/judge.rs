@@ -57,7 +57,7 @@ pub struct Judge {
     origin: DVec3,
     pub route: Route,
     first_progress: f64,
-    tally: Tally,
+    pub tally: Tally,
     lying_ticks: u32,
     has_fallen: bool,
 }

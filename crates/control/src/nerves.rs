@@ -1,7 +1,8 @@
 //! Runs a different [`Rhythm`] in each world, from readings to excitations.
 
-use sinew_physics::{Inputs, LANES, Lanes, Lanes3, Readings, TICK};
+use sinew_physics::{LANES, Lanes, Lanes3, Readings, TICK};
 
+use crate::network::Drive;
 use crate::rhythm::{FEATURES, Feature, Sense};
 use crate::senses::senses;
 use crate::{Rhythm, Setting};
@@ -29,11 +30,15 @@ struct Reflex {
     stiffness: Lanes,
     damping: Lanes,
     weights: [Lanes; FEATURES],
+    /// What a network adds to its target.
+    command: Lanes,
+    target: Lanes,
 }
 
 #[derive(Default)]
 pub struct Nerves {
     pub period: u32,
+    first_clock: Phase,
     clock: Phase,
     tempo: Lanes,
     tone: Lanes,
@@ -41,6 +46,8 @@ pub struct Nerves {
     swell: Lanes,
     limbs: Vec<Limb>,
     reflexes: Vec<Reflex>,
+    /// What a network adds to each excitation, if it drives muscles.
+    commands: Vec<Lanes>,
 }
 
 impl Phase {
@@ -80,7 +87,39 @@ impl Nerves {
                 lanes.weights.iter_mut().zip(reflex.weights).for_each(|(lanes, weight)| lanes[world] = weight);
             }
         }
-        nerves
+        Self { first_clock: nerves.clock, ..nerves }
+    }
+
+    pub fn restart(&mut self, world: usize) {
+        (self.clock.cos[world], self.clock.sin[world]) = (self.first_clock.cos[world], self.first_clock.sin[world]);
+        self.swell[world] = 0.0;
+        self.limbs.iter_mut().for_each(|limb| limb.load[world] = 0.0);
+    }
+
+    pub(crate) fn coordinates(&self) -> impl Iterator<Item = usize> + '_ {
+        self.reflexes.iter().map(|reflex| reflex.coordinate)
+    }
+
+    pub(crate) fn loads_and_clock(&self) -> impl Iterator<Item = Lanes> + '_ {
+        self.limbs.iter().map(|limb| limb.load).chain([self.clock.cos * self.swell, self.clock.sin * self.swell])
+    }
+
+    /// Where each reflex last pulled its joint to, from rest.
+    pub fn targets(&self) -> impl Iterator<Item = Lanes> + '_ {
+        self.reflexes.iter().map(|reflex| reflex.target)
+    }
+
+    pub(crate) fn command(&mut self, drive: &Drive, actions: &[Lanes]) {
+        let excite = |excitation: fn(f32) -> f32| actions.iter().map(|action| action.map(excitation)).collect();
+        match drive {
+            Drive::Postures(reaches) => {
+                for ((reflex, &action), &reach) in self.reflexes.iter_mut().zip(actions).zip(reaches) {
+                    reflex.command = action * reach;
+                }
+            }
+            Drive::Muscles => self.commands = excite(|action| 0.5 * action + 0.5),
+            Drive::Switches => self.commands = excite(|action| f32::from(action > 0.0)),
+        }
     }
 
     fn wire(&mut self, setting: &Setting, rhythm: &Rhythm) {
@@ -98,7 +137,7 @@ impl Nerves {
         }));
     }
 
-    pub fn act(&mut self, setting: &Setting, readings: &Readings, course: &Lanes3, inputs: &mut Inputs) {
+    pub fn act(&mut self, setting: &Setting, readings: &Readings, course: &Lanes3, excitations: &mut [Lanes]) {
         let (time, senses) = (setting.scale.time as f32, senses(setting, readings, course));
         let elapsed = (f64::from(self.period) * TICK) as f32 / time;
         let per_fair_share = 2.0 * self.limbs.len() as f32 / setting.scale.weight as f32;
@@ -131,15 +170,17 @@ impl Nerves {
         self.clock.advance((turn * hurry.clamp(0.5, 1.5)).clamp(0.0, 1.0));
         self.swell = (self.swell + turn / std::f32::consts::PI).clamp(0.0, 1.0);
 
-        inputs.excitations.fill(self.tone);
-        for reflex in &self.reflexes {
+        excitations.fill(self.tone);
+        excitations.iter_mut().zip(&self.commands).for_each(|(excitation, &command)| *excitation += command);
+        for reflex in &mut self.reflexes {
             let rest = setting.body().coordinates[reflex.coordinate].rest as f32;
             let terms = reflex.weights.iter().zip(&self.limbs[reflex.limb].features);
-            let target = terms.fold(Lanes::splat(rest), |sum, (&weight, &feature)| sum + weight * feature);
+            let target = terms.fold(reflex.command + rest, |sum, (&weight, &feature)| sum + weight * feature);
+            reflex.target = target - rest;
             let effort = reflex.stiffness * (target - readings.coordinates[reflex.coordinate])
                 - reflex.damping * readings.speeds[reflex.coordinate] * time;
             for &(muscle, share) in &setting.recruits[reflex.coordinate] {
-                inputs.excitations[muscle] += effort * share;
+                excitations[muscle] += effort * share;
             }
         }
     }

@@ -76,6 +76,7 @@ impl Route {
     }
 
     /// How far ahead and at what z to pass the nearest prop that is in the way and too heavy to push.
+    /// A gate comes first, so there is no detour that would miss one.
     fn detour(&self, arena: &Arena, scale: &Scale, drift: f64) -> Option<(f64, f64)> {
         let heavy = arena.props.iter().filter(|prop| prop.mass * GRAVITY > PUSHABLE * scale.weight);
         let ways = heavy.filter_map(|prop| {
@@ -83,7 +84,12 @@ impl Route {
             let miss = self.at.y + drift * ahead.max(0.0) - prop.at.1;
             let is_in_the_way = (-berth..LANE_SIGHT * scale.size).contains(&ahead) && miss.abs() < berth;
             let sight = ((ahead - berth) / 2.0).max(LEAST_SIGHT * scale.size);
-            is_in_the_way.then(|| (sight, prop.at.1 + berth.copysign(self.at.y - prop.at.1)))
+            let z = prop.at.1 + berth.copysign(self.at.y - prop.at.1);
+            let would_miss =
+                |gate: &Gate| gate.at.0 < prop.at.0 + 3.0 * berth && (z - gate.at.1).abs() > gate.width / 2.0;
+            let is_on_course = arena.finish.is_none_or(|finish| prop.at.0 - berth < finish);
+            (is_in_the_way && is_on_course && !arena.gates.get(self.passed).is_some_and(would_miss))
+                .then_some((sight, z))
         });
         ways.min_by(|a, b| a.0.total_cmp(&b.0))
     }

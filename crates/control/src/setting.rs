@@ -6,12 +6,14 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 use sinew_model::arena::Relief;
-use sinew_model::motion::Frame;
 use sinew_model::{Arena, Body};
 use sinew_physics::{InstructionSet, LANES, Model, Yard};
 
 use crate::judge::FallRule;
-use crate::{Entry, Outcome, Rhythm, Scale, Task, Trials, set_down, start};
+use crate::{
+    Conditions, Controller, Entry, Outcome, Scale, Task, Trials, random_shove, random_stream, set_down, shove_count,
+    start,
+};
 
 /// How many starts, of seed 0, make a brain's score.
 pub const DEFAULT_STARTS: usize = 32;
@@ -23,6 +25,7 @@ pub struct Setting {
     pub model: Arc<Model>,
     pub task: Task,
     pub arena: Arena,
+    pub shoves: f64,
     pub(crate) relief: Arc<Relief>,
     /// If there are props, and trials are to meet them.
     pub(crate) yard: Option<Arc<Yard>>,
@@ -63,6 +66,7 @@ impl Setting {
         let raised_links = links.difference(&low_links).copied().collect();
         Arc::new(Self {
             scale,
+            shoves: 0.0,
             raised_links,
             relief: Arc::new(Relief::new(&arena.terrain)),
             yard: (!arena.props.is_empty()).then(|| Arc::new(Yard::new(&arena))),
@@ -78,8 +82,23 @@ impl Setting {
 
     /// The same task in the same arena.
     pub fn with_body(&self, body: Arc<Body>, steps_per_tick: u32) -> Arc<Self> {
-        Self::new(body, self.task, self.arena.clone(), steps_per_tick, self.instructions)
+        self.remade(body, self.arena.clone(), steps_per_tick)
+    }
+
+    /// The same body and task.
+    pub fn with_arena(&self, arena: Arena) -> Arc<Self> {
+        self.remade(self.body().clone(), arena, self.model.steps_per_tick)
+    }
+
+    fn remade(&self, body: Arc<Body>, arena: Arena, steps_per_tick: u32) -> Arc<Self> {
+        Self::new(body, self.task, arena, steps_per_tick, self.instructions)
+            .with_shoves(self.shoves)
             .with_props(self.yard.is_some())
+    }
+
+    /// Every 3 sqrt(size / g), the root gets a level shove from any side, which adds this much of sqrt(g · size).
+    pub fn with_shoves(&self, shoves: f64) -> Arc<Self> {
+        Arc::new(Self { shoves, ..self.clone() })
     }
 
     /// Without its props, a trial still steers as if they were there.
@@ -102,9 +121,13 @@ impl Setting {
     }
 
     /// One of a seed's starts, at the arena's starting line. On the bare flat, a body stays where it was drawn.
-    pub fn start(&self, seed: u64, index: u64) -> Frame {
-        let frame = start(self.body(), seed, index, 1.0);
-        if self.arena == Arena::flat() { frame } else { set_down(self.body(), frame, &self.arena, self.arena.start) }
+    pub fn conditions(&self, seed: u64, index: u64) -> Conditions {
+        let (body, frame) = (self.body(), start(self.body(), seed, index, 1.0));
+        let start =
+            if self.arena == Arena::flat() { frame } else { set_down(body, frame, &self.arena, self.arena.start) };
+        let (mut random, count) = (random_stream(!seed, index), shove_count(self.seconds(), &self.scale));
+        let shoves = (0..count).filter(|_| self.shoves > 0.0).map(|_| random_shove(self.shoves, &mut random));
+        Conditions { shoves: shoves.collect(), ..Conditions::calm(start) }
     }
 
     /// Runs every entry for up to `seconds`, on all threads.
@@ -116,9 +139,9 @@ impl Setting {
     }
 
     /// The whole task, from the first `count` starts of a seed.
-    pub fn evaluate(self: &Arc<Self>, rhythm: &Rhythm, seed: u64, count: usize) -> Vec<Outcome> {
-        let starts: Vec<_> = (0..count as u64).map(|index| self.start(seed, index)).collect();
-        self.run(&starts.iter().map(|start| Entry::new(rhythm, start)).collect::<Vec<_>>(), self.seconds())
+    pub fn evaluate(self: &Arc<Self>, controller: &Controller, seed: u64, count: usize) -> Vec<Outcome> {
+        let starts: Vec<_> = (0..count as u64).map(|index| self.conditions(seed, index)).collect();
+        self.run(&starts.iter().map(|conditions| Entry { controller, conditions }).collect::<Vec<_>>(), self.seconds())
     }
 }
 

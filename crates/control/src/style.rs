@@ -69,6 +69,10 @@ impl StyleMeter {
         self.samples += 1.0;
     }
 
+    pub fn clear(&mut self) {
+        *self = Self { last_excitations: std::mem::take(&mut self.last_excitations), ..Self::default() };
+    }
+
     pub fn read(&self, world: usize) -> Style {
         let [effort, buzz, skating, lean, askew, wobble, scraping] =
             self.sums.each_ref().map(|sum| sum[world] / self.samples);

@@ -1,34 +1,27 @@
-//! A set of worlds, each trying the task with its own rhythm from its own start.
+//! A set of worlds, each trying the task with its own controller from its own start.
 
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
-use sinew_model::motion::Frame;
 use sinew_physics::{Crowd, Lanes, Lanes3, Presence, TICK, Worlds};
 
 use crate::judge::Judge;
-use crate::nerves::Nerves;
+use crate::perception::observe;
 use crate::style::StyleMeter;
-use crate::{Outcome, Rhythm, Route, Setting};
-
-/// In the body's units of time.
-pub const SHOVE_INTERVAL: f64 = 3.0;
-const SHOVE_DURATION: f64 = 0.3;
+use crate::{Conditions, Controller, Nerves, Network, Outcome, Route, Setting, Style, Tally};
 
 #[derive(Clone, Copy)]
 pub struct Entry<'a> {
-    pub rhythm: &'a Rhythm,
-    pub start: &'a Frame,
-    /// Shoves on the root at a steady interval, each as the velocity that it adds, over sqrt(g · size).
-    pub shoves: &'a [Vec3],
-    /// How many of the steering task's bearings to leave out at the start.
-    pub skipped_bearings: usize,
+    pub controller: &'a Controller,
+    pub conditions: &'a Conditions,
 }
 
-impl<'a> Entry<'a> {
-    pub fn new(rhythm: &'a Rhythm, start: &'a Frame) -> Self {
-        Self { rhythm, start, shoves: &[], skipped_bearings: 0 }
-    }
+/// One world's.
+struct Trial {
+    conditions: Conditions,
+    judge: Judge,
+    ticks: u32,
+    bearing: f32,
 }
 
 pub struct Trials {
@@ -37,11 +30,10 @@ pub struct Trials {
     /// Each world with its own props, if there are any.
     crowds: Vec<Crowd>,
     nerves: Nerves,
+    /// One with no layers leaves its decisions to the caller of [`command`](Self::command).
+    network: Option<Network>,
     style: StyleMeter,
-    judges: Vec<Judge>,
-    shoves: Vec<Vec<Vec3>>,
-    skipped_bearings: Vec<usize>,
-    bearings: Lanes,
+    trials: Vec<Trial>,
     /// The direction of each bearing, or of the way to the next gate.
     course: Lanes3,
     /// What a player has put in place of the first world's shoves and bearing.
@@ -51,26 +43,36 @@ pub struct Trials {
     allowed_ticks: u32,
 }
 
+impl Trial {
+    fn new(conditions: Conditions, setting: &Setting, worlds: &Worlds, world: usize) -> Self {
+        Self { conditions, judge: Judge::new(setting, worlds.readings(), world), ticks: 0, bearing: f32::NAN }
+    }
+
+    /// In the body's units.
+    fn time(&self, setting: &Setting) -> f64 {
+        f64::from(self.ticks) * TICK / setting.scale.time
+    }
+}
+
 impl Trials {
-    /// For 1 to [`LANES`](sinew_physics::LANES) entries, whose rhythms have the same limbs and reflexes.
+    /// For 1 to [`LANES`](sinew_physics::LANES) entries, which may differ only in the numbers of their rhythms.
     pub fn new(setting: Arc<Setting>, entries: &[Entry], seconds: f64) -> Self {
         let mut worlds = Worlds::new(setting.model.clone(), setting.instructions, entries.len());
-        entries.iter().enumerate().for_each(|(world, entry)| worlds.place(world, entry.start));
+        entries.iter().enumerate().for_each(|(world, entry)| worlds.place(world, &entry.conditions.start));
         worlds.advance(0);
         let crowd = |world| {
             let mut crowd = Crowd::new(setting.yard.as_ref()?);
             crowd.admit(&setting.model, 0, world);
             Some(crowd)
         };
+        let trial = |(world, entry): (usize, &Entry)| Trial::new(entry.conditions.clone(), &setting, &worlds, world);
         let mut trials = Self {
             crowds: (0..entries.len()).filter_map(crowd).collect(),
-            nerves: Nerves::new(&setting, entries.iter().map(|entry| entry.rhythm)),
+            nerves: Nerves::new(&setting, entries.iter().map(|entry| entry.controller.rhythm())),
+            network: entries[0].controller.network().cloned(),
             style: StyleMeter::default(),
-            judges: (0..entries.len()).map(|world| Judge::new(&setting, worlds.readings(), world)).collect(),
-            shoves: entries.iter().map(|entry| entry.shoves.to_vec()).collect(),
-            skipped_bearings: entries.iter().map(|entry| entry.skipped_bearings).collect(),
-            bearings: Lanes::ZERO,
-            course: Lanes3 { x: Lanes::splat(1.0), ..Lanes3::default() },
+            trials: entries.iter().enumerate().map(trial).collect(),
+            course: Lanes3::default(),
             player: None,
             outcomes: vec![None; entries.len()],
             ticks: 0,
@@ -78,8 +80,20 @@ impl Trials {
             setting,
             worlds,
         };
-        trials.act();
+        trials.think();
         trials
+    }
+
+    /// Begins a new trial in each of these worlds, between two commands.
+    pub fn restart(&mut self, restarts: Vec<(usize, Conditions)>) {
+        restarts.iter().for_each(|(world, conditions)| self.worlds.place(*world, &conditions.start));
+        self.worlds.advance(0);
+        for (world, conditions) in restarts {
+            (self.trials[world], self.outcomes[world]) =
+                (Trial::new(conditions, &self.setting, &self.worlds, world), None);
+            self.nerves.restart(world);
+        }
+        self.steer();
     }
 
     pub fn worlds(&self) -> &Worlds {
@@ -94,9 +108,20 @@ impl Trials {
         self.crowds.get(world).into_iter().flat_map(Crowd::props)
     }
 
-    /// As it was when the trial ended, if it has.
+    /// These two are as they were when the trial ended, if it has.
     pub fn route(&self, world: usize) -> &Route {
-        &self.judges[world].route
+        &self.trials[world].judge.route
+    }
+
+    pub fn tally(&self, world: usize) -> &Tally {
+        &self.trials[world].judge.tally
+    }
+
+    /// Each world's, since this was last asked.
+    pub fn take_styles(&mut self) -> Vec<Style> {
+        let styles = (0..self.trials.len()).map(|world| self.style.read(world)).collect();
+        self.style.clear();
+        styles
     }
 
     pub fn seconds(&self) -> f64 {
@@ -113,7 +138,11 @@ impl Trials {
     }
 
     pub fn bearing(&self, world: usize) -> f32 {
-        self.bearings[world]
+        self.trials[world].bearing
+    }
+
+    pub fn course(&self) -> &Lanes3 {
+        &self.course
     }
 
     /// Hands the first world to a player: a force on its root, and perhaps a bearing. It then has no time limit.
@@ -135,17 +164,19 @@ impl Trials {
         self.ticks += 1;
         let (setting, readings) = (&*self.setting, self.worlds.readings());
         let upright = readings.links[setting.model.link_of(0)].direction(setting.root_axes[1]).y;
-        for (world, (judge, outcome)) in self.judges.iter_mut().zip(&mut self.outcomes).enumerate() {
+        for (world, (trial, outcome)) in self.trials.iter_mut().zip(&mut self.outcomes).enumerate() {
+            trial.ticks += 1;
             if outcome.is_none() {
-                judge.watch(setting, readings, upright[world], self.course.lane(world));
-                if judge.is_over() || self.ticks == self.allowed_ticks {
-                    *outcome = Some(judge.outcome(setting, self.ticks, self.allowed_ticks, self.style.read(world)));
+                trial.judge.watch(setting, readings, upright[world], self.course.lane(world));
+                if trial.judge.is_over() || trial.ticks == self.allowed_ticks {
+                    *outcome =
+                        Some(trial.judge.outcome(setting, trial.ticks, self.allowed_ticks, self.style.read(world)));
                     self.crowds.get_mut(world).into_iter().for_each(|crowd| crowd.set_presence(0, Presence::Absent));
                 }
             }
         }
         if self.ticks.is_multiple_of(self.nerves.period) {
-            self.act();
+            self.think();
         }
     }
 
@@ -156,26 +187,51 @@ impl Trials {
         self.outcomes.into_iter().flatten().collect()
     }
 
-    fn act(&mut self) {
-        let (setting, time) = (&*self.setting, self.seconds() / self.setting.scale.time);
-        for (world, &skipped) in self.skipped_bearings.iter().enumerate() {
-            let bearing = self.player.and_then(|(_, bearing)| bearing).unwrap_or(setting.task.bearing(time, skipped));
+    /// What the network sees, normalised. With no network, nothing.
+    pub fn observations(&self) -> Vec<Lanes> {
+        let mut travel = Lanes3::default();
+        (0..self.trials.len()).for_each(|world| travel.set_lane(world, self.tally(world).travel.as_vec3()));
+        let seen =
+            |network| observe(network, &self.nerves, &self.setting, self.worlds.readings(), &self.course, &travel);
+        self.network.as_ref().map(seen).unwrap_or_default()
+    }
+
+    /// Gives the network's actions, which hold until the next are due.
+    pub fn command(&mut self, actions: &[Lanes]) {
+        self.network.iter().for_each(|network| self.nerves.command(&network.drive, actions));
+        self.act();
+    }
+
+    fn think(&mut self) {
+        self.steer();
+        match self.network.as_ref().filter(|network| self.ticks.is_multiple_of(self.nerves.period * network.hold)) {
+            Some(network) if network.layers.is_empty() => {}
+            Some(network) => self.command(&network.decide(self.observations())),
+            None => self.act(),
+        }
+    }
+
+    fn steer(&mut self) {
+        let setting = &*self.setting;
+        for (world, trial) in self.trials.iter_mut().enumerate() {
+            let usual = setting.task.bearing(trial.time(setting), trial.conditions.skipped_bearings);
+            let bearing = self.player.and_then(|(_, bearing)| bearing).unwrap_or(usual);
+            let has_turned = bearing != std::mem::replace(&mut trial.bearing, bearing);
             if setting.is_course() {
-                self.course.set_lane(world, self.judges[world].route.direction(&setting.arena, &setting.scale));
-            } else if bearing != std::mem::replace(&mut self.bearings[world], bearing) {
+                self.course.set_lane(world, trial.judge.route.direction(&setting.arena, &setting.scale));
+            } else if has_turned {
                 (self.course.z[world], self.course.x[world]) = libm::sincosf(bearing);
             }
         }
-        let (readings, inputs) = self.worlds.readings_and_inputs();
-        self.nerves.act(setting, readings, &self.course, inputs);
-        self.style.sample(setting, readings, &self.course, inputs, self.nerves.period);
+    }
 
-        let (number, is_due) =
-            ((time / SHOVE_INTERVAL) as usize, time % SHOVE_INTERVAL > SHOVE_INTERVAL - SHOVE_DURATION);
-        for (world, shoves) in self.shoves.iter().enumerate() {
-            let shove = shoves.get(number).filter(|_| is_due).copied().unwrap_or_default();
-            let force = self.player.map_or(shove * (setting.scale.weight / SHOVE_DURATION) as f32, |(force, _)| force);
-            inputs.pushes[setting.model.link_of(0)].set_lane(world, force);
+    fn act(&mut self) {
+        let (setting, (readings, inputs)) = (&*self.setting, self.worlds.readings_and_inputs());
+        self.nerves.act(setting, readings, &self.course, &mut inputs.excitations);
+        self.style.sample(setting, readings, &self.course, inputs, self.nerves.period);
+        for (world, trial) in self.trials.iter().enumerate() {
+            let shove = trial.conditions.shove(trial.time(setting), &setting.scale);
+            inputs.pushes[setting.model.link_of(0)].set_lane(world, self.player.map_or(shove, |(force, _)| force));
         }
     }
 }

@@ -14,6 +14,7 @@ use crate::{Attempt, Champion, Lesson, Origin, Training};
 const HERD: usize = 12;
 /// A save that failed is tried again this often.
 const RETRY: Duration = Duration::from_secs(2);
+const CHECKPOINT_SECONDS: f64 = 10.0;
 
 pub struct Crowned {
     /// Of training, when it won.
@@ -31,6 +32,7 @@ pub struct Progress {
     /// Wall time, without pauses.
     pub seconds: f64,
     pub simulated_seconds: f64,
+    pub has_diverged: bool,
     /// Why it could not start, or why the best brain is not saved.
     pub trouble: Option<Refusal>,
 }
@@ -62,18 +64,18 @@ impl Shared {
 }
 
 impl Background {
-    /// `keep` is given each new champion's brain, and the one that is resumed.
+    /// `keep` is called for each new champion, for one that is resumed, and now and then for a checkpoint.
     pub fn start(
         lesson: Lesson,
         origin: Origin,
         seed: u64,
         instructions: InstructionSet,
-        keep: impl Fn(&Brain) -> Result<()> + Send + 'static,
+        keep: impl Fn(&Training) -> Result<()> + Send + 'static,
     ) -> Self {
         let shared = Arc::new(Shared::default());
         let theirs = shared.clone();
         let thread = std::thread::spawn(move || match Training::new(lesson, &origin, seed, instructions) {
-            Ok(training) => train(training, &theirs, keep, matches!(origin, Origin::Resumed(_))),
+            Ok(training) => train(training, &theirs, keep, matches!(origin, Origin::Resumed(..))),
             Err(refusal) => theirs.update(|progress| progress.trouble = Some(refusal)),
         });
         Self { shared, thread }
@@ -109,7 +111,7 @@ impl Drop for Background {
     }
 }
 
-fn train(mut training: Training, shared: &Shared, keep: impl Fn(&Brain) -> Result<()>, is_resumed: bool) {
+fn train(mut training: Training, shared: &Shared, keep: impl Fn(&Training) -> Result<()>, is_resumed: bool) {
     let crown = |training: &Training, seconds| {
         shared.update(|progress| {
             progress.champions.push(Arc::new(Crowned {
@@ -120,26 +122,29 @@ fn train(mut training: Training, shared: &Shared, keep: impl Fn(&Brain) -> Resul
         })
     };
     crown(&training, 0.0);
-    let (mut seconds, mut save_at) = (0.0, is_resumed.then(Instant::now));
+    let (mut seconds, mut saved_at, mut save_at) = (0.0, 0.0, is_resumed.then(Instant::now));
     loop {
         if save_at.is_some_and(|due| Instant::now() >= due) {
-            let trouble = keep(&training.brain()).err();
+            let trouble = keep(&training).err();
             save_at = trouble.as_ref().map(|_| Instant::now() + RETRY);
             shared.update(|progress| progress.trouble = trouble);
         }
-        if shared.is_stopped.load(Relaxed) {
-            return;
+        if shared.is_stopped.load(Relaxed) || training.has_diverged() {
+            return shared.update(|progress| progress.has_diverged = training.has_diverged());
         }
         if shared.is_paused.load(Relaxed) {
             std::thread::park_timeout(RETRY);
             continue;
         }
         let began = Instant::now();
-        let has_new_champion = training.round();
+        let has_new_champion = training.round().is_some_and(|test| test.has_won);
         seconds += began.elapsed().as_secs_f64();
-        if has_new_champion && !shared.is_stopped.load(Relaxed) {
+        let is_wanted = !shared.is_stopped.load(Relaxed);
+        if has_new_champion && is_wanted {
             crown(&training, seconds);
-            save_at = Some(began);
+        }
+        if (has_new_champion || seconds > saved_at + CHECKPOINT_SECONDS) && is_wanted {
+            (save_at, saved_at) = (Some(began), seconds);
         }
         let herd = training.herd().iter().take(HERD).cloned().collect();
         shared.update(|progress| {

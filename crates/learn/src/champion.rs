@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use sinew_control::{DEFAULT_STARTS, Outcome, Rhythm, Setting, mean_score};
+use sinew_control::{Controller, DEFAULT_STARTS, Outcome, Setting, mean_score};
 use sinew_model::BodySource;
 
 use crate::fitness::fitness;
-use crate::physique::Build;
+use crate::learner::Build;
 
 /// These are new for every test, so that luck makes no champion.
 const FRESH_STARTS: usize = 48;
@@ -19,7 +19,7 @@ const FALL_COST: f64 = 25.0;
 pub struct Champion {
     pub source: Arc<BodySource>,
     pub setting: Arc<Setting>,
-    pub rhythm: Rhythm,
+    pub controller: Controller,
     /// From the starts that an evaluation uses by default.
     pub outcomes: Vec<Outcome>,
     pub score: f64,
@@ -30,24 +30,24 @@ pub struct Champion {
 }
 
 /// Only a gait that looks like beating `merit_to_beat` is worth the whole test.
-pub fn test(Build { source, setting }: Build, rhythm: Rhythm, seed: u64, merit_to_beat: f64) -> Champion {
-    let outcomes = setting.evaluate(&rhythm, 0, DEFAULT_STARTS);
+pub fn test(Build { source, setting }: Build, controller: Controller, seed: u64, merit_to_beat: f64) -> Champion {
+    let outcomes = setting.evaluate(&controller, 0, DEFAULT_STARTS);
     let mut all = outcomes.clone();
     if merit(&setting, &all) > merit_to_beat {
         let finer = || {
             setting.with_body(setting.body().clone(), 2 * setting.model.steps_per_tick).evaluate(
-                &rhythm,
+                &controller,
                 !seed,
                 FINER_STARTS,
             )
         };
-        let (usual, finer) = rayon::join(|| setting.evaluate(&rhythm, seed, FRESH_STARTS), finer);
+        let (usual, finer) = rayon::join(|| setting.evaluate(&controller, seed, FRESH_STARTS), finer);
         all.extend(usual.into_iter().chain(finer));
     }
     let (falls, simulated_seconds) =
         (all.iter().filter(|outcome| !outcome.success).count(), all.iter().map(|outcome| outcome.seconds).sum());
     Champion {
-        rhythm,
+        controller,
         score: mean_score(&outcomes),
         outcomes,
         merit: merit(&setting, &all),

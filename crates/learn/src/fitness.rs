@@ -14,9 +14,16 @@ pub fn fitness(setting: &Setting, outcome: &Outcome, seconds: f64) -> f64 {
         Task::Jump => outcome.score / setting.scale.size,
         Task::Stand => outcome.score,
     };
+    let grace = grace(setting, outcome.style) * if outcome.fell { 0.5 } else { 1.0 };
+    let fitness = merit.min(merit * grace);
+    if fitness.is_finite() && grace.is_finite() { fitness } else { -1.0 }
+}
+
+/// 1 for a gait with no faults, and less for every one.
+pub fn grace(setting: &Setting, style: Style) -> f64 {
     // A worm's head is meant to rear and swing.
     let carriage = if setting.raised_links.contains(&setting.model.link_of(0)) { 1.0 } else { 0.05 };
-    let Style { effort, buzz, skating, lean, askew, wobble, scraping, peak_lean } = outcome.style;
+    let Style { effort, buzz, skating, lean, askew, wobble, scraping, peak_lean } = style;
     let faults = 0.6 * effort
         + 0.02 * buzz
         + skating
@@ -26,7 +33,5 @@ pub fn fitness(setting: &Setting, outcome: &Outcome, seconds: f64) -> f64 {
         + 2.0 * (peak_lean - BRINK).max(0.0);
     // A jump is all effort, and needs room to be ungainly.
     let strictness = if setting.task == Task::Jump { 0.5 } else { 1.0 };
-    let grace = libm::exp(-strictness * f64::from(faults)) * if outcome.fell { 0.5 } else { 1.0 };
-    let fitness = merit.min(merit * grace);
-    if fitness.is_finite() && faults.is_finite() { fitness } else { -1.0 }
+    libm::exp(-strictness * f64::from(faults))
 }

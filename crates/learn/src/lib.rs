@@ -2,19 +2,21 @@
 
 mod attempt;
 mod background;
+mod budget;
 mod champion;
-mod cma;
+mod evolution;
 mod fitness;
-mod gaits;
-mod genome;
 mod layout;
-mod physique;
+mod learner;
+mod lesson;
+pub mod neural;
 mod practice;
-mod search;
 mod training;
-mod transfer;
 
 pub use attempt::Attempt;
 pub use background::{Background, Crowned, Progress};
+pub use budget::{Budget, Point};
 pub use champion::Champion;
-pub use training::{Lesson, Origin, Training};
+pub use lesson::{Lesson, Method, Origin};
+pub use neural::Settings;
+pub use training::Training;

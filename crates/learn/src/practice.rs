@@ -20,6 +20,7 @@ const COPING_SPEED: f64 = 0.25;
 /// What a generation adds to the terrain's height if it copes, and if it does not.
 const GROWTH: [f64; 2] = [0.01, 0.001];
 
+#[derive(Clone)]
 pub struct Practice {
     /// The share of the terrain's real height.
     height: f64,
@@ -47,9 +48,7 @@ impl Practice {
             return real.clone();
         }
         let terrain = real.arena.terrain.iter().map(|piece| piece.lowered(self.height)).collect();
-        let arena = Arena { terrain, ..real.arena.clone() };
-        Setting::new(real.body().clone(), real.task, arena, real.model.steps_per_tick, real.instructions)
-            .with_props(false)
+        real.with_arena(Arena { terrain, ..real.arena.clone() })
     }
 
     /// After a generation whose trials were allowed `seconds`.

@@ -1,55 +1,43 @@
 //! One run of learning, a round at a time. It always has a champion, so it can stop after any round.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
-use sinew_control::brain::{Controller, FORMAT, Record};
-use sinew_control::{Brain, Setting, Task, random_stream};
-use sinew_model::{Arena, Body, BodySource, Result, refuse, require};
+use sinew_control::brain::{FORMAT, Record};
+use sinew_control::{Brain, Controller, Setting, random_stream};
+use sinew_model::{BodySource, Result, file, refuse, require};
 use sinew_physics::{InstructionSet, default_steps_per_tick};
 
-use crate::attempt::Attempt;
 use crate::champion::{Champion, test};
-use crate::physique::{Build, Physique};
-use crate::search::Search;
-use crate::transfer::transfer;
-
-/// What is to be learned.
-#[derive(Clone)]
-pub struct Lesson {
-    pub source: BodySource,
-    /// What `source` builds.
-    pub body: Arc<Body>,
-    pub task: Task,
-    pub arena: Arena,
-    /// Also search over the places and strengths of a creature's muscles.
-    pub tunes_muscles: bool,
-}
-
-pub enum Origin {
-    Nothing,
-    /// A brain and its body. It competes with fresh gaits, as far as the two bodies match.
-    Borrowed(Brain, Arc<Body>),
-    /// A brain for this very lesson. No champion will score less.
-    Resumed(Brain),
-}
+use crate::evolution::{Physique, Search, template, transfer};
+use crate::layout::Layout;
+use crate::learner::{Build, Learner};
+use crate::neural::{Checkpoint, Schooling};
+use crate::{Attempt, Lesson, Method, Origin};
 
 pub struct Training {
+    method: Method,
     seed: u64,
     random: Pcg64Mcg,
-    search: Search,
+    learner: Box<dyn Learner>,
     champion: Champion,
     least_score: f64,
     earlier_seconds: f64,
     test_seconds: f64,
 }
 
+/// How a best guess did against the champion.
+pub struct Test {
+    pub score: f64,
+    pub has_won: bool,
+}
+
 impl Training {
     pub fn new(lesson: Lesson, origin: &Origin, seed: u64, instructions: InstructionSet) -> Result<Self> {
-        let body = &lesson.body;
-        let setting =
-            Setting::new(body.clone(), lesson.task, lesson.arena.clone(), default_steps_per_tick(body), instructions);
+        let (body, steps) = (&lesson.body, default_steps_per_tick(&lesson.body));
+        let setting = Setting::new(body.clone(), lesson.task, lesson.arena.clone(), steps, instructions);
         require!(
             setting.recruits.iter().any(|muscles| !muscles.is_empty()),
             "no muscle can turn a joint, so there is nothing to learn; add one that passes to one side of a joint"
@@ -58,89 +46,141 @@ impl Training {
             !body.shapes.is_empty(),
             "has no contact shapes, so it falls through the ground; add contact spheres and a HuntCrossleyForce"
         );
-
-        let earlier_seconds = if let Origin::Resumed(brain) = origin { brain.training.simulated_seconds } else { 0.0 };
+        let resumed = if let Origin::Resumed(brain, _) = origin { Some(brain) } else { None };
+        let earlier_seconds = resumed.map_or(0.0, |brain| brain.training.simulated_seconds);
         // A resumed run must not draw the numbers of the run before it.
         let mut random = random_stream(seed, earlier_seconds as u64);
-        let physique = match &lesson.source {
-            _ if !lesson.tunes_muscles => None,
-            BodySource::Creature(creature) => Some(Physique::new(creature.clone())),
-            BodySource::OpenSim(_) => refuse!("is an OpenSim model, and only a creature's muscles can be tuned"),
-        };
-        let build = Build { source: Arc::new(lesson.source.clone()), setting };
-        // Props cost ten times what a body does. In the search, shoves stand in for them; every test has the real ones.
-        let mut search = Search::new(build.with_props(false), physique, random.random());
-        let inherited = match origin {
-            Origin::Nothing => None,
-            Origin::Borrowed(brain, old_body) => transfer(brain.rhythm(), old_body, search.template(), body),
-            Origin::Resumed(brain) => transfer(brain.rhythm(), body, search.template(), body),
-        };
-        match &inherited {
-            Some(rhythm) if matches!(origin, Origin::Resumed(_)) => search.refine(rhythm),
-            Some(rhythm) => search.adopt(rhythm),
-            None => {}
-        }
 
-        let first = if let Origin::Resumed(brain) = origin {
-            brain.rhythm()
-        } else {
-            inherited.as_ref().unwrap_or(search.template())
+        let build = Build { source: Arc::new(lesson.source.clone()), setting: setting.with_shoves(lesson.shoves) };
+        let inherited = inheritance(origin, &build.setting)?;
+        // Props cost ten times what a body does. In practice, shoves stand in for them; every test has the real ones.
+        let rehearsal = build.with_props(false);
+        let learner: Box<dyn Learner> = match lesson.method {
+            Method::Cma => {
+                Box::new(search(&lesson, rehearsal, inherited.as_ref(), resumed.is_some(), random.random())?)
+            }
+            _ => Box::new(Schooling::new(&lesson, rehearsal, inherited.clone(), origin, random.random())?),
         };
-        let champion = test(build, first.clone(), random.random(), 0.0);
-        let least_score = if matches!(origin, Origin::Resumed(_)) { champion.score } else { f64::MIN };
+        // A method that trains networks is never credited with the gait that it starts from.
+        let own = inherited.filter(|controller| lesson.method == Method::Cma || controller.network().is_some());
+        let first = resumed.map(|brain| brain.controller.clone()).or(own).unwrap_or_else(|| learner.best_guess().1);
+        let champion = test(build, first, random.random(), 0.0);
         Ok(Self {
+            method: lesson.method,
             seed,
             random,
-            search,
+            learner,
+            least_score: resumed.map_or(f64::MIN, |_| champion.score),
             test_seconds: champion.simulated_seconds,
             champion,
-            least_score,
             earlier_seconds,
         })
     }
 
-    /// One generation, which takes some milliseconds. Returns whether it crowned a new champion.
-    pub fn round(&mut self) -> bool {
-        self.search.round() && self.challenge()
+    /// Some milliseconds of learning, and now and then a test.
+    pub fn round(&mut self) -> Option<Test> {
+        self.learner.round().then(|| self.challenge())?
     }
 
-    /// Tests the search's best guess against the champion. Returns whether it won.
-    pub fn challenge(&mut self) -> bool {
-        let build = self.search.build.with_props(true);
-        let challenger = test(build, self.search.best_guess(), self.random.random(), self.champion.merit);
+    /// Tests the best guess against the champion, unless learning has diverged.
+    pub fn challenge(&mut self) -> Option<Test> {
+        let (build, controller) = (!self.has_diverged()).then(|| self.learner.best_guess())?;
+        let challenger = test(build.with_props(true), controller, self.random.random(), self.champion.merit);
         self.test_seconds += challenger.simulated_seconds;
-        self.search.practice.note_test(&challenger.outcomes);
-        self.search.note_test(challenger.falls > 0, challenger.merit > self.champion.merit, &self.champion.rhythm);
-        let has_won = challenger.merit > self.champion.merit && challenger.score >= self.least_score;
+        self.learner.note_test(&challenger, &self.champion);
+        let (score, has_won) =
+            (challenger.score, challenger.merit > self.champion.merit && challenger.score >= self.least_score);
         if has_won {
             self.champion = challenger;
         }
-        has_won
+        Some(Test { score, has_won })
     }
 
     pub fn champion(&self) -> &Champion {
         &self.champion
     }
 
-    /// The gaits that the last round tried.
     pub fn herd(&self) -> &[Attempt] {
-        &self.search.herd
+        self.learner.herd()
+    }
+
+    pub fn has_diverged(&self) -> bool {
+        self.learner.has_diverged()
+    }
+
+    /// Steps of Adam that a critic has taken, over all runs if it was resumed.
+    pub fn updates(&self) -> usize {
+        self.learner.updates()
+    }
+
+    /// Saves the champion's brain, and beside it a [`Checkpoint`] if the method has one.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        self.brain().save(path)?;
+        // A pipe or a device has nothing beside it.
+        let Some(bytes) = self.learner.checkpoint().filter(|_| path.is_file()) else { return Ok(()) };
+        file::save(&Checkpoint::path(path), |out| out.write_all(&bytes))
     }
 
     /// In this run alone.
     pub fn simulated_seconds(&self) -> f64 {
-        self.search.simulated_seconds + self.test_seconds
+        self.learner.simulated_seconds() + self.test_seconds
     }
 
     pub fn brain(&self) -> Brain {
+        let (Champion { setting, controller, source, score, .. }, method) = (&self.champion, self.method.name().into());
         let simulated_seconds = self.earlier_seconds + self.simulated_seconds();
         Brain {
             format: FORMAT,
-            task: self.champion.setting.task,
-            training: Record { method: "cma".into(), seed: self.seed, simulated_seconds, score: self.champion.score },
-            controller: Controller::Rhythm(self.champion.rhythm.clone()),
-            arena: self.champion.setting.arena.clone(),
-            body: BodySource::clone(&self.champion.source),
+            task: setting.task,
+            shoves: setting.shoves,
+            training: Record { method, seed: self.seed, simulated_seconds, score: *score },
+            controller: controller.clone(),
+            arena: setting.arena.clone(),
+            body: BodySource::clone(source),
         }
     }
+}
+
+/// What the origin's controller becomes on this body, if anything of it matches.
+fn inheritance(origin: &Origin, setting: &Setting) -> Result<Option<Controller>> {
+    let (controller, old_body) = match origin {
+        Origin::Nothing | Origin::Fastest => return Ok(None),
+        Origin::Borrowed(brain, old_body) => (&brain.controller, old_body),
+        Origin::Resumed(brain, _) => (&brain.controller, setting.body()),
+    };
+    let blank = template(setting, &Layout::new(setting));
+    if controller.network().is_none() {
+        return Ok(transfer(controller.rhythm(), old_body, &blank, setting.body()).map(Controller::Rhythm));
+    }
+    let is_wired_alike =
+        blank.reflexes.iter().map(|it| it.coordinate).eq(controller.rhythm().reflexes.iter().map(|it| it.coordinate));
+    require!(
+        is_wired_alike
+            && blank.limbs.len() == controller.rhythm().limbs.len()
+            && controller.check(setting.body()).is_ok(),
+        "has other joints or muscles than the network that it is to start from; start from a CMA-ES brain, or from none"
+    );
+    Ok(Some(controller.clone()))
+}
+
+fn search(
+    lesson: &Lesson,
+    build: Build,
+    inherited: Option<&Controller>,
+    is_resumed: bool,
+    seed: u64,
+) -> Result<Search> {
+    let physique = match &lesson.source {
+        _ if !lesson.tunes_muscles => None,
+        BodySource::Creature(creature) => Some(Physique::new(creature.clone())),
+        BodySource::OpenSim(_) => refuse!("is an OpenSim model, and only a creature's muscles can be tuned"),
+    };
+    let mut search = Search::new(build, physique, seed);
+    match inherited {
+        Some(Controller::Network(rhythm, network)) => search.refine_under(rhythm, network),
+        Some(Controller::Rhythm(rhythm)) if is_resumed => search.refine(rhythm),
+        Some(Controller::Rhythm(rhythm)) => search.adopt(rhythm),
+        None => {}
+    }
+    Ok(search)
 }

@@ -9,7 +9,7 @@ use ron::extensions::Extensions;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Refusal, Result, require};
+use crate::{Refusal, Result, refuse, require};
 
 /// Reads a text file of at most `limit_mb` megabytes and parses it. Refusals name the file.
 pub fn read<T>(path: &Path, limit_mb: u64, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
@@ -88,13 +88,32 @@ pub fn from_ron<T: DeserializeOwned>(text: &str, newest: u32) -> Result<T> {
     })
 }
 
-pub fn require_format(format: u32, newest: u32) -> Result<()> {
+pub(crate) fn require_format(format: u32, newest: u32) -> Result<()> {
     require!(
         format <= newest,
         "has format {format}, from a newer Sinew; this one reads up to format {newest}, so update Sinew"
     );
     require!(format >= 1, "has format 0, which does not exist; write `format: {newest}`");
     Ok(())
+}
+
+/// The bytes of one of Sinew's binary formats: its signature, its format, the contents, and a CRC-32 of all those.
+pub fn seal(signature: &[u8], format: u32, contents: &[u8]) -> Vec<u8> {
+    let mut bytes = [signature, &format.to_le_bytes(), contents].concat();
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes
+}
+
+/// The contents of a `kind` of file that [`seal`] made.
+pub fn unseal<'a>(bytes: &'a [u8], signature: &[u8], newest: u32, kind: &str) -> Result<&'a [u8]> {
+    let (format, rest) = bytes.strip_prefix(signature).and_then(<[u8]>::split_first_chunk).unzip();
+    let Some((format, (contents, checksum))) = format.zip(rest.and_then(<[u8]>::split_last_chunk)) else {
+        refuse!("is not a {kind}, or is cut short: it does not start as one does");
+    };
+    require_format(u32::from_le_bytes(*format), newest)?;
+    let is_whole = crc32fast::hash(&bytes[..bytes.len() - checksum.len()]).to_le_bytes() == *checksum;
+    require!(is_whole, "is damaged or cut short: its checksum does not match");
+    Ok(contents)
 }
 
 /// Text for one of Sinew's own formats, with a line for each item down to `depth`.
@@ -105,7 +124,7 @@ pub fn to_ron(kind: &str, value: &impl Serialize, depth: usize) -> String {
 }
 
 /// Names become column titles, so each must be one short line, and differ from the others of its kind.
-pub(crate) fn require_names<'a>(kind: &str, names: impl IntoIterator<Item = &'a String>) -> Result<()> {
+pub fn require_names<'a>(kind: &str, names: impl IntoIterator<Item = &'a String>) -> Result<()> {
     let mut seen = HashSet::new();
     for name in names {
         let start: String = name.chars().take(100).collect();

@@ -13,17 +13,20 @@ pub struct Entrant {
     pub body: Arc<Body>,
     /// The text of its `.brain` file. Playing a replay never reads it, so one with a newer kind of brain still plays.
     pub(crate) brain: String,
+    /// As its brain records it.
+    pub(crate) method: String,
 }
 
 impl Entrant {
     /// `body` is what the brain's own body builds.
     pub fn new(brain: &Brain, body: Arc<Body>) -> Self {
-        Self { source: brain.body.clone(), body, brain: brain.to_text() }
+        Self { source: brain.body.clone(), body, brain: brain.to_text(), method: brain.training.method.clone() }
     }
 
     pub fn brain(&self) -> Result<Brain> {
         let (brain, _) = Brain::parse(&self.brain).map_err(|refusal| refusal.within("its brain"))?;
         require!(brain.body == self.source, "its brain belongs to another body");
+        require!(brain.training.method == self.method, "its brain was trained by another method");
         Ok(brain)
     }
 
@@ -32,11 +35,14 @@ impl Entrant {
     }
 }
 
-/// The bodies' names, with a number after each that repeats an earlier one.
+/// The bodies' names. Where two are alike, the method that trained each tells them apart, or else a number.
 pub fn names(entrants: &[Entrant]) -> Vec<String> {
     let mut names: Vec<String> = Vec::new();
     for entrant in entrants {
-        let name = &entrant.body.name;
+        let own = &entrant.body.name;
+        let is_rival_method = |other: &Entrant| other.body.name == *own && other.method != entrant.method;
+        let name =
+            if entrants.iter().any(is_rival_method) { format!("{own} ({})", entrant.method) } else { own.clone() };
         let mut choices = std::iter::once(name.clone()).chain((2..).map(|number| format!("{name} ({number})")));
         names.extend(choices.find(|choice| !names.contains(choice)));
     }

@@ -1,14 +1,14 @@
-//! The `.replay` file: a signature, the format, and one zstd frame with a checksum.
+//! The `.replay` file: one zstd frame, [sealed](file::seal).
 //!
 //! The frame holds a [`Header`] and then the film, both in postcard's wire format. The film goes column by column,
 //! each count as its difference from the one before, which is small and so takes a byte.
 
-use std::io::{Read, Write};
+use std::io::Read;
 use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
-use sinew_model::{Arena, BodySource, Refusal, Result, file, refuse, require};
+use sinew_model::{Arena, BodySource, Refusal, Result, file, require};
 
 use crate::{Entrant, FRAME_SECONDS, Film, MAX_ENTRANTS, Placing, Replay, Rules};
 
@@ -37,15 +37,17 @@ struct Papers<'a> {
     is_opensim: bool,
     body: &'a str,
     brain: &'a str,
+    method: &'a str,
 }
 
 pub fn pack(Replay { engine, rules, arena, entrants, results, film }: &Replay) -> Result<Vec<u8>> {
     let (arena, bodies) =
         (arena.to_text(), entrants.iter().map(|entrant| entrant.source.to_text()).collect::<Vec<_>>());
-    let papers = entrants.iter().zip(&bodies).map(|(Entrant { source, brain, .. }, body)| Papers {
+    let papers = entrants.iter().zip(&bodies).map(|(Entrant { source, brain, method, .. }, body)| Papers {
         is_opensim: matches!(source, BodySource::OpenSim(_)),
         body,
         brain,
+        method,
     });
     let header = Header {
         engine: *engine,
@@ -67,21 +69,13 @@ pub fn pack(Replay { engine, rules, arena, entrants, results, film }: &Replay) -
         plain.len() as u64 <= LIMIT_MB << 20,
         "would unpack to over {LIMIT_MB} MB; make the race shorter or smaller"
     );
-    let compress = || {
-        let mut encoder = zstd::Encoder::new([SIGNATURE, &FORMAT.to_le_bytes()].concat(), LEVEL)?;
-        encoder.include_checksum(true)?;
-        encoder.write_all(&plain)?;
-        encoder.finish()
-    };
-    compress().map_err(|error| Refusal(format!("cannot be compressed: {error}")))
+    let frame =
+        zstd::encode_all(&plain[..], LEVEL).map_err(|error| Refusal(format!("cannot be compressed: {error}")))?;
+    Ok(file::seal(SIGNATURE, FORMAT, &frame))
 }
 
 pub fn unpack(bytes: &[u8]) -> Result<Replay> {
-    let Some((format, frame)) = bytes.strip_prefix(SIGNATURE).and_then(<[u8]>::split_first_chunk) else {
-        refuse!("is not a replay: it does not start as one does");
-    };
-    file::require_format(u32::from_le_bytes(*format), FORMAT)?;
-    let plain = decompress(frame)?;
+    let plain = decompress(file::unseal(bytes, SIGNATURE, FORMAT, "replay")?)?;
     let (header, mut rest): (Header, _) = postcard::take_from_bytes(&plain).map_err(damaged)?;
     let Header { engine, rules, results, frames, .. } = header;
 
@@ -130,10 +124,11 @@ fn decompress(frame: &[u8]) -> Result<Vec<u8>> {
 }
 
 fn entrant(papers: &Papers) -> Result<Entrant> {
+    file::require_names("method", [&papers.method.into()])?;
     let source = BodySource::parse(papers.body, papers.is_opensim)?;
-    Ok(Entrant { body: Arc::new(source.body()?), source, brain: papers.brain.into() })
+    Ok(Entrant { body: Arc::new(source.body()?), source, brain: papers.brain.into(), method: papers.method.into() })
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Refusal {
-    Refusal(format!("is damaged or cut short ({cause}); ask for it again"))
+    Refusal(format!("is damaged ({cause})"))
 }

@@ -15,6 +15,7 @@ pub const MAX_ENTRANTS: usize = 8;
 pub const MAX_SECONDS: f64 = 90.0;
 /// Between two racers on the starting line, in metres.
 const GAP: f64 = 0.3;
+const LINE_WIDTH: f64 = 10.0;
 /// The film goes on for this long after the last finish.
 const AFTERMATH_SECONDS: f64 = 2.5;
 
@@ -57,7 +58,7 @@ impl Race {
         let (yard, heats) = (Yard::new(&arena), rules.heats(entrants.len()));
         let mut crowds: Vec<_> = (0..heats).map(|_| Crowd::new(&yard)).collect();
         let mut racers = Vec::new();
-        for (index, (entrant, lane)) in entrants.iter().zip(grid(&entrants, &rules)).enumerate() {
+        for (index, (entrant, (x, z))) in entrants.iter().zip(grid(&entrants, &rules)).enumerate() {
             let brain = entrant.brain().map_err(|refusal| refusal.within(format_args!("entrant {}", index + 1)))?;
             let steps = default_steps_per_tick(&entrant.body);
             // The props belong to the race, and not to each racer's own trial.
@@ -65,7 +66,7 @@ impl Race {
                 Setting::new(entrant.body.clone(), Task::Run, arena.clone(), steps, instructions).with_props(false);
             crowds[index % heats].admit(&setting.model, index, 0);
             let seed = random_stream(rules.seed, (1 + index / heats) as u64).random();
-            racers.push(Racer::new(setting, brain, seed, arena.start.1 + lane));
+            racers.push(Racer::new(setting, brain, seed, (arena.start.0 + x, arena.start.1 + z)));
         }
         let film = Film::new(&entrants, heats, arena.props.len());
         let replay = Replay { engine: ENGINE, rules, arena, entrants, results: Vec::new(), film };
@@ -74,20 +75,20 @@ impl Race {
         Ok(race)
     }
 
-    pub fn seconds(&self) -> f64 {
+    fn seconds(&self) -> f64 {
         f64::from(self.ticks) / TICK.recip()
     }
 
     /// The race so far. It has no results until it is over.
-    pub fn replay(&self) -> &Replay {
+    pub(crate) fn replay(&self) -> &Replay {
         &self.replay
     }
 
-    pub fn is_over(&self) -> bool {
+    pub(crate) fn is_over(&self) -> bool {
         !self.replay.results.is_empty()
     }
 
-    pub fn tick(&mut self) {
+    pub(crate) fn tick(&mut self) {
         let mut sets: Vec<_> = self.racers.iter_mut().map(|racer| racer.trials.worlds_mut()).collect();
         Crowd::tick(&mut self.crowds, &mut sets);
         self.ticks += 1;
@@ -106,11 +107,15 @@ impl Race {
         }
     }
 
-    pub fn finish(mut self) -> Replay {
+    pub fn finish(self) -> Replay {
+        self.finish_while(|| true).expect("it was always wanted")
+    }
+
+    pub fn finish_while(mut self, is_wanted: impl Fn() -> bool) -> Option<Replay> {
         while !self.is_over() {
-            self.tick();
+            is_wanted().then(|| self.tick())?;
         }
-        self.replay
+        Some(self.replay)
     }
 
     fn shoot(&mut self) {
@@ -136,18 +141,26 @@ impl Race {
     }
 }
 
-/// Each entrant's z from the middle of the starting line. They stand side by side, in an order drawn from the seed.
-fn grid(entrants: &[Entrant], rules: &Rules) -> Vec<f64> {
+/// Each entrant's x and z from the middle of the starting line. They stand side by side in an order drawn from the
+/// seed, and in further rows if the line is full.
+fn grid(entrants: &[Entrant], rules: &Rules) -> Vec<(f64, f64)> {
     let mut order: Vec<usize> = (0..entrants.len()).filter(|_| !rules.has_lanes).collect();
     order.shuffle(&mut random_stream(rules.seed, 0));
-    let width = |index: &usize| {
+    let room = |index: &usize| {
         let [low, high] = entrants[*index].body.rest_pose().bounds();
-        high.z - low.z + GAP
+        high - low + GAP
     };
-    let (mut lanes, mut edge) = (vec![0.0; entrants.len()], -order.iter().map(width).sum::<f64>() / 2.0);
-    for index in &order {
-        lanes[*index] = edge + width(index) / 2.0;
-        edge += width(index);
+    let length = order.iter().map(|index| room(index).x).fold(0.0, f64::max);
+    let (mut places, mut waiting, mut x) = (vec![(0.0, 0.0); entrants.len()], &order[..], 0.0);
+    while !waiting.is_empty() {
+        let width = |row: &[usize]| row.iter().map(|index| room(index).z).sum::<f64>();
+        let count = (2..=waiting.len()).take_while(|&count| width(&waiting[..count]) <= LINE_WIDTH).last().unwrap_or(1);
+        let mut edge = -width(&waiting[..count]) / 2.0;
+        for index in &waiting[..count] {
+            places[*index] = (x, edge + room(index).z / 2.0);
+            edge += room(index).z;
+        }
+        (waiting, x) = (&waiting[count..], x - length);
     }
-    lanes
+    places
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sinew_control::{Brain, Entry, Setting, Trials, aim, set_down, start};
+use sinew_control::{Brain, Conditions, Entry, Setting, Trials, aim, set_down, start};
 use sinew_physics::{Presence, TICK};
 
 use crate::film::{Film, State};
@@ -31,6 +31,7 @@ pub struct Racer {
     pub furthest: f64,
     /// Its progress when it last gained enough, and when that was.
     mark: (f64, f64),
+    gates_passed: usize,
     pub finish_time: Option<f64>,
     /// For each link.
     ticks_in_air: Vec<u32>,
@@ -39,8 +40,8 @@ pub struct Racer {
 
 impl Racer {
     /// `seed` is its own, and decides how each of its starts strays from the rest pose.
-    pub fn new(setting: Arc<Setting>, brain: Brain, seed: u64, lane: f64) -> Self {
-        let trials = set_off(&setting, &brain, seed, 0, (setting.arena.start.0, lane));
+    pub fn new(setting: Arc<Setting>, brain: Brain, seed: u64, place: (f64, f64)) -> Self {
+        let trials = set_off(&setting, &brain, seed, 0, place);
         let progress = trials.route(0).progress(&setting.arena);
         Self {
             ticks_in_air: vec![0; trials.worlds().readings().links.len()],
@@ -50,6 +51,7 @@ impl Racer {
             progress,
             furthest: progress,
             mark: (progress, 0.0),
+            gates_passed: 0,
             finish_time: None,
             footfalls: 0,
             setting,
@@ -79,7 +81,11 @@ impl Racer {
         let arena = &self.setting.arena;
         let before = std::mem::replace(&mut self.progress, self.trials.route(0).progress(arena));
         self.furthest = self.furthest.max(self.progress);
-        if self.progress > self.mark.0 + STUCK_SHARE * self.setting.scale.size {
+        // Past a gate, progress drops by the detour to the next.
+        let passed = self.trials.route(0).passed;
+        if passed != std::mem::replace(&mut self.gates_passed, passed)
+            || self.progress > self.mark.0 + STUCK_SHARE * self.setting.scale.size
+        {
             self.mark = (self.progress, time);
         }
         match (self.trials.outcomes()[0], arena.finish) {
@@ -100,8 +106,9 @@ impl Racer {
     fn reset(&mut self, time: f64) -> Presence {
         let (arena, route) = (&self.setting.arena, self.trials.route(0));
         let last_gate = route.passed.checked_sub(1).map(|index| &arena.gates[index]);
+        let first_lane = arena.gates.first().map_or(route.lane, |gate| aim(gate, route.lane));
         // A hair beyond the gate, so that it counts as passed.
-        let place = last_gate.map_or((arena.start.0, route.lane), |gate| (gate.at.0 + 0.01, aim(gate, route.lane)));
+        let place = last_gate.map_or((arena.start.0, first_lane), |gate| (gate.at.0 + 0.01, aim(gate, route.lane)));
         self.resets += 1;
         self.trials = set_off(&self.setting, &self.brain, self.seed, self.resets, place);
         self.progress = self.trials.route(0).progress(arena);
@@ -127,5 +134,9 @@ impl Racer {
 fn set_off(setting: &Arc<Setting>, brain: &Brain, seed: u64, resets: u32, place: (f64, f64)) -> Trials {
     let body = setting.body();
     let frame = set_down(body, start(body, seed, u64::from(resets) + 1, 0.5), &setting.arena, place);
-    Trials::new(setting.clone(), &[Entry::new(brain.rhythm(), &frame)], f64::INFINITY)
+    Trials::new(
+        setting.clone(),
+        &[Entry { controller: &brain.controller, conditions: &Conditions::calm(frame) }],
+        f64::INFINITY,
+    )
 }

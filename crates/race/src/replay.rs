@@ -81,6 +81,10 @@ impl Replay {
 
     /// Runs the race again from its entrants, arena and rules, and refuses at the first difference.
     pub fn verify(&self, instructions: InstructionSet) -> Result<()> {
+        self.verify_while(instructions, || true)
+    }
+
+    pub fn verify_while(&self, instructions: InstructionSet, is_wanted: impl Fn() -> bool) -> Result<()> {
         self.is_checkable()?;
         let mut race = Race::new(self.arena.clone(), self.entrants.clone(), self.rules, instructions)?;
         let mut checked = 0;
@@ -94,6 +98,7 @@ impl Replay {
             if race.is_over() {
                 break;
             }
+            require!(is_wanted(), "was not checked to its end");
             race.tick();
         }
         require!(checked == self.film.counts.len(), "its poses go on after the race has ended");

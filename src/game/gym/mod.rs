@@ -1,6 +1,7 @@
 //! The Gym: a ghostly herd tries, and the champion runs in colour.
 
 mod footfalls;
+mod methods;
 mod panel;
 mod showing;
 
@@ -32,6 +33,7 @@ pub struct Gym {
     /// Simulated seconds in each real one.
     speed: f64,
     shows_herd: bool,
+    shows_advanced: bool,
 }
 
 impl Gym {
@@ -45,7 +47,7 @@ impl Gym {
         );
         let view = if slot.task == Task::Steer { View { yaw: -0.9, pitch: 0.4, ..view } } else { view };
         let (speed, shows_herd) = before.map_or((1.0, true), |before| (before.speed, before.shows_herd));
-        Self { slot, figure, view, showing: None, pinned: None, speed, shows_herd }
+        Self { slot, figure, view, showing: None, pinned: None, speed, shows_herd, shows_advanced: false }
     }
 
     fn progress(&self, shared: &Shared) -> Progress {
@@ -63,6 +65,10 @@ impl Gym {
         let go = panel
             .show(ui, |ui| egui::ScrollArea::vertical().show(ui, |ui| self.panel(ui, shared, &progress)).inner)
             .inner;
+        if self.advanced(ui, &mut shared.coach.settings) {
+            shared.notices.report(shared.coach.start(&shared.library, &self.slot, false));
+            (self.pinned, self.showing) = (None, None);
+        }
         egui::Panel::bottom("player").frame(theme::panel()).show(ui, |ui| self.player(ui, &progress));
         let area = ui.allocate_rect(ui.available_rect_before_wrap(), egui::Sense::click_and_drag());
 

@@ -1,12 +1,11 @@
 //! The Gym's side panel: what is being learned, how well, and the controls for it.
 
 use bevy_egui::egui::{self, Key, RichText};
-use egui_plot::{Line, Plot, Points};
 use sinew_control::{Task, median_distance};
-use sinew_learn::{Champion, Crowned, Progress};
+use sinew_learn::{Champion, Crowned, Method, Progress};
 use sinew_model::BodySource;
 
-use super::Gym;
+use super::{Gym, methods};
 use crate::game::library::Slot;
 use crate::game::races::title_case;
 use crate::game::shell::{Go, Shared};
@@ -49,29 +48,31 @@ impl Gym {
                 ui.selectable_value(&mut slot.arena, id.clone(), title_case(&arena.name));
             }
         });
+        methods::choose(ui, &mut slot);
         let state = match shared.coach.runs.get(&slot).map(|run| &run.background) {
+            _ if progress.has_diverged => "Diverged; the last good brain is kept. ",
             Some(run) if run.is_stopped() => "Stopped. ",
             Some(run) if run.is_paused() => "Paused. ",
             _ => "",
         };
         standing(ui, progress, state);
-        self.curve(ui, progress);
-        self.controls(ui, shared);
+        self.curves(ui, shared);
+        let mut go = self.controls(ui, shared);
 
         let is_creature = matches!(shared.library.item(&slot.id).source, BodySource::Creature(_));
-        let mut go = None;
-        ui.add_enabled_ui(is_creature, |ui| {
-            theme::section(ui, "Body");
+        if slot.method != Method::Cma {
+            self.shows_advanced ^= ui.button("Advanced…").on_hover_text("Every setting of this method").clicked();
+        } else if is_creature {
             ui.checkbox(&mut slot.is_tuned, "Let the muscles move too").on_hover_text(
                 "Also search for better places and strengths for the muscles. Your drawing stays as it is",
             );
             let tuned = progress.champions.last().filter(|_| self.slot.is_tuned).map(|best| &best.brain.body);
-            if ui.add_enabled(tuned.is_some(), egui::Button::new("Take these muscles to the Workshop")).clicked()
-                && let Some(BodySource::Creature(tuned)) = tuned
+            if let Some(BodySource::Creature(tuned)) = tuned
+                && ui.button("Take these muscles to the Workshop").clicked()
             {
                 go = Some(Go::Replace(slot.id.clone(), tuned.clone()));
             }
-        });
+        }
         ui.columns_const(|[left, right]| {
             if left.add_enabled_ui(is_creature, |ui| theme::main_button(ui, "Change it (E)")).inner.clicked() {
                 go = Some(Go::Edit(slot.id.clone()));
@@ -83,30 +84,7 @@ impl Gym {
         go.or((slot != self.slot).then_some(Go::Train(slot)))
     }
 
-    fn curve(&self, ui: &mut egui::Ui, progress: &Progress) {
-        let unit = if self.slot.task == Task::Stand { 100.0 } else { 1.0 };
-        let point = |crowned: &Crowned| [crowned.seconds, unit * crowned.champion.score];
-        let mut points: Vec<_> = progress.champions.iter().map(|crowned| point(crowned)).collect();
-        let shown = self.showing.as_ref().map(|showing| point(&showing.crowned));
-        points.extend(points.last().map(|&[_, score]| [progress.seconds, score]));
-        let step = [1.0, 2.0, 5.0, 10.0, 30.0, 60.0, 300.0, 1200.0]
-            .into_iter()
-            .find(|step| progress.seconds < 3.0 * step)
-            .unwrap_or(7200.0);
-        let plot = Plot::new("curve")
-            .height(150.0)
-            .x_grid_spacer(egui_plot::uniform_grid_spacer(move |_| [step; 3]))
-            .include_y(0.0)
-            .include_x(0.0)
-            .include_x(5.0)
-            .x_axis_label("seconds of training");
-        plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false).show(ui, |plot| {
-            plot.line(Line::new("Best", points).color(theme::ACCENT).width(2.5).fill(0.0));
-            plot.points(Points::new("On show", shown.into_iter().collect::<Vec<_>>()).radius(4.5).color(theme::PAPER));
-        });
-    }
-
-    fn controls(&mut self, ui: &mut egui::Ui, shared: &mut Shared) {
+    fn controls(&mut self, ui: &mut egui::Ui, shared: &mut Shared) -> Option<Go> {
         let slot: &Slot = &self.slot;
         let run = shared.coach.runs.get(slot).map(|run| &run.background).filter(|run| !run.is_stopped());
         let is_training = run.is_some_and(|run| !run.is_paused());
@@ -140,11 +118,19 @@ impl Gym {
         } else if resumes {
             shared.notices.report(shared.coach.train(&shared.library, slot));
         }
-        if ui.button("Export this brain…").on_hover_text("One file, with its body, to send to a friend").clicked()
+        let (export, compare) = ui.horizontal(|ui| (ui.button("Export brain…"), ui.button("Race the methods"))).inner;
+        if export.on_hover_text("One file, with its body, to send to a friend").clicked()
             && let Some(showing) = &self.showing
         {
             shared.dialogs.export_text(&self.figure.body.name, "brain", showing.crowned.brain.to_text());
         }
+        compare.on_hover_text("Each method's best brain for this creature, in one race").clicked().then_some(())?;
+        let entrants = methods::entrants(slot, shared);
+        if entrants.len() < 2 {
+            shared.notices.say("Train it with a second method first.");
+            return None;
+        }
+        Some(Go::Compare(slot.clone(), entrants))
     }
 }
 

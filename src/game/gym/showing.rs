@@ -37,7 +37,7 @@ pub struct Showing {
 impl Showing {
     pub fn new(crowned: Arc<Crowned>, drawn: &Figure) -> Self {
         let setting = &crowned.champion.setting;
-        let champion = Runners::scored(setting, &crowned.champion.rhythm);
+        let champion = Runners::scored(setting, &crowned.champion.controller);
         let figure = Figure { body: setting.body().clone(), ..drawn.clone() };
         Self {
             footfalls: Footfalls::new(setting),

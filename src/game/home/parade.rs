@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use bevy_egui::egui;
 use glam::Vec3;
-use sinew_control::{Rhythm, Setting, Task};
+use sinew_control::{Controller, Setting, Task};
 use sinew_model::Arena;
-use sinew_physics::default_steps_per_tick;
 
 use crate::game::figure::{Figure, Stance};
 use crate::game::library::{Id, Item};
@@ -24,7 +23,7 @@ const SECONDS: f64 = 60.0;
 struct Marcher {
     figure: Figure,
     setting: Arc<Setting>,
-    rhythm: Rhythm,
+    controller: Controller,
     score: f64,
     runners: Runners,
     /// Where its own origin is in the parade.
@@ -46,19 +45,13 @@ impl Marcher {
             .best(&shared.library, &item.slot(Task::Run))
             .ok()?
             .filter(|(brain, _)| brain.body.moves_like(&item.source) && brain.arena == Arena::flat())?;
-        let setting = Setting::new(
-            item.body.clone(),
-            Task::Run,
-            Arena::flat(),
-            default_steps_per_tick(&item.body),
-            shared.coach.instructions,
-        );
-        let (rhythm, figure) = (brain.rhythm().clone(), Figure::new(&item.source, item.body.clone()));
+        let setting = brain.setting(item.body.clone(), shared.coach.instructions);
+        let (controller, figure) = (brain.controller.clone(), Figure::new(&item.source, item.body.clone()));
         Some(Self {
-            runners: Runners::from_rest(&setting, &rhythm, SECONDS),
+            runners: Runners::from_rest(&setting, &controller, SECONDS),
             figure,
             setting,
-            rhythm,
+            controller,
             score: brain.training.score,
             shift: Vec3::ZERO,
         })
@@ -68,7 +61,7 @@ impl Marcher {
     fn march(&mut self, scene: &mut Scene, seconds: f64) -> Vec3 {
         if self.runners.is_over() {
             self.shift.x += self.runners.centre(0).x;
-            self.runners = Runners::from_rest(&self.setting, &self.rhythm, SECONDS);
+            self.runners = Runners::from_rest(&self.setting, &self.controller, SECONDS);
         }
         self.runners.advance(seconds, |_| {});
         self.figure.draw(scene, &self.runners.stance(0).shifted(self.shift));

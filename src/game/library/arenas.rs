@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use sinew_model::arena::COURSES;
 use sinew_model::{Arena, Refusal, Result};
 
-use super::{newest_first, save_text, stamp};
+use super::{make_folder_for, newest_first, rename, save_text, stamp};
 
 /// Starts the id of each of the player's own, so that none can be taken for a built-in one.
 const OWN: &str = "my-";
@@ -18,12 +18,18 @@ pub struct Arenas {
     folder: PathBuf,
     /// `flat`, the courses, and then the player's own, oldest first.
     pub items: Vec<(ArenaId, Arena)>,
+    /// A training or a screen may still refer to one of these.
+    deleted: Vec<(ArenaId, Arena)>,
     unsaved: Vec<ArenaId>,
 }
 
 impl ArenaId {
     pub fn flat() -> Self {
         Self("flat".into())
+    }
+
+    fn file_name(&self) -> String {
+        format!("{}{ENDING}", &self.0[OWN.len()..])
     }
 
     pub fn is_own(&self) -> bool {
@@ -45,11 +51,20 @@ impl Arenas {
                 Err(trouble) => troubles.push(trouble),
             }
         }
-        Self { folder, items, unsaved: Vec::new() }
+        Self { folder, items, deleted: Vec::new(), unsaved: Vec::new() }
     }
 
     pub fn get(&self, id: &ArenaId) -> &Arena {
-        &self.items.iter().find(|(known, _)| known == id).expect("arenas are never removed").1
+        &self.items.iter().chain(&self.deleted).find(|(known, _)| known == id).expect("arenas are never forgotten").1
+    }
+
+    /// Moves one of the player's own to a folder of its own, and returns where it now is.
+    pub fn delete(&mut self, id: &ArenaId) -> Result<PathBuf> {
+        self.save()?;
+        let (from, to) = (self.folder.join(id.file_name()), self.folder.join("deleted").join(id.file_name()));
+        make_folder_for(&to).and_then(|()| rename(&from, &to))?;
+        self.deleted.extend(self.items.extract_if(.., |(known, _)| known == id));
+        Ok(to)
     }
 
     /// Adds it, unless it is here already.
@@ -71,7 +86,7 @@ impl Arenas {
 
     pub(super) fn save(&mut self) -> Result<()> {
         while let Some(id) = self.unsaved.last() {
-            save_text(&self.folder.join(format!("{}{ENDING}", &id.0[OWN.len()..])), &self.get(id).to_text())?;
+            save_text(&self.folder.join(id.file_name()), &self.get(id).to_text())?;
             self.unsaved.pop();
         }
         Ok(())

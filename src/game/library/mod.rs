@@ -11,6 +11,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use sinew_control::{Brain, Task, starter_brain};
+use sinew_learn::Method;
 use sinew_model::{Arena, Body, BodySource, Refusal, Result, STARTERS, file};
 
 pub use arenas::{ArenaId, Arenas};
@@ -40,6 +41,7 @@ pub struct Slot {
     pub id: Id,
     pub task: Task,
     pub arena: ArenaId,
+    pub method: Method,
     /// Its muscles were moved, so its body is no longer the one that was drawn.
     pub is_tuned: bool,
 }
@@ -65,9 +67,9 @@ impl Item {
         Self { id, source, body, is_starter: false, is_deleted: false, is_unsaved: false }
     }
 
-    /// On the flat.
+    /// On the flat, by CMA-ES.
     pub fn slot(&self, task: Task) -> Slot {
-        Slot { id: self.id.clone(), task, arena: ArenaId::flat(), is_tuned: false }
+        Slot { id: self.id.clone(), task, arena: ArenaId::flat(), method: Method::Cma, is_tuned: false }
     }
 }
 
@@ -140,7 +142,8 @@ impl Library {
     pub fn adopt(&mut self, source: BodySource, body: Arc<Body>, brain: Option<Brain>) -> Slot {
         let task = brain.as_ref().map_or(Task::Run, |brain| brain.task);
         let arena = brain.as_ref().map_or_else(ArenaId::flat, |brain| self.arenas.adopt(&brain.arena));
-        let slot = |id: &Id| Slot { id: id.clone(), task, arena: arena.clone(), is_tuned: false };
+        let method = brain.as_ref().and_then(|brain| Method::named(&brain.training.method)).unwrap_or(Method::Cma);
+        let slot = |id: &Id| Slot { id: id.clone(), task, arena: arena.clone(), method, is_tuned: false };
         let is_same = |item: &&Item| {
             !item.is_deleted
                 && item.source == source
@@ -159,8 +162,7 @@ impl Library {
         let (item, changed) = (self.item(id), Item { is_deleted, ..self.item(id).clone() });
         let (from, to) = (self.body_path(item), self.body_path(&changed));
         if from.exists() {
-            std::fs::rename(&from, to)
-                .map_err(|error| Refusal(format!("{}: cannot be moved: {error}", from.display())))?;
+            rename(&from, &to)?;
         }
         *self.item_mut(id) = changed;
         Ok(())
@@ -191,7 +193,7 @@ impl Library {
             .id
             .0
             .strip_prefix(STARTER)
-            .filter(|_| slot.task == Task::Run && slot.arena == ArenaId::flat() && !slot.is_tuned)
+            .filter(|_| *slot == self.item(&slot.id).slot(Task::Run))
             .and_then(|name| starter_brain(name, &Arena::flat()));
         let text = self.unsaved_brains.get(slot).map(Brain::to_text);
         text.as_deref().or(built_in).map(Brain::parse).transpose()
@@ -226,9 +228,10 @@ impl Library {
         }
     }
 
-    pub fn brain_path(&self, Slot { id, task, arena, is_tuned }: &Slot) -> PathBuf {
+    pub fn brain_path(&self, Slot { id, task, arena, method, is_tuned }: &Slot) -> PathBuf {
         let arena = if *arena == ArenaId::flat() { String::new() } else { format!(".{}", arena.0) };
-        self.folder.join(format!("{}.{task}{arena}{}.brain", id.0, if *is_tuned { ".tuned" } else { "" }))
+        let method = if *method == Method::Cma { String::new() } else { format!(".{}", method.name()) };
+        self.folder.join(format!("{}.{task}{arena}{method}{}.brain", id.0, if *is_tuned { ".tuned" } else { "" }))
     }
 
     fn body_path(&self, item: &Item) -> PathBuf {
@@ -250,8 +253,11 @@ fn newest_first(folder: &Path) -> Vec<PathBuf> {
 fn put_aside(path: &Path) -> Result<PathBuf> {
     let aside =
         path.with_extension(format!("unreadable-{}.{}", stamp(), path.extension().unwrap_or_default().display()));
-    std::fs::rename(path, &aside).map_err(|error| Refusal(format!("{}: cannot be moved: {error}", path.display())))?;
-    Ok(aside)
+    rename(path, &aside).map(|()| aside)
+}
+
+fn rename(from: &Path, to: &Path) -> Result<()> {
+    std::fs::rename(from, to).map_err(|error| Refusal(format!("{}: cannot be moved: {error}", from.display())))
 }
 
 fn stamp() -> String {
@@ -259,7 +265,7 @@ fn stamp() -> String {
 }
 
 /// The library's folder is made only when there is something to put in it.
-fn make_folder_for(path: &Path) -> Result<()> {
+pub fn make_folder_for(path: &Path) -> Result<()> {
     let folder = path.parent().unwrap_or(path);
     std::fs::create_dir_all(folder)
         .map_err(|error| Refusal(format!("{}: cannot be saved to: {error}", folder.display())))
@@ -334,7 +340,13 @@ mod tests {
     fn a_brain_outlives_an_edit_that_is_undone_and_a_damaged_one_is_put_aside() {
         let folder = tempfile::tempdir().unwrap();
         let mut library = Library::open(folder.path().into()).0;
-        let slot = Slot { id: add(&mut library, "Rex"), task: Task::Run, arena: ArenaId::flat(), is_tuned: false };
+        let slot = Slot {
+            id: add(&mut library, "Rex"),
+            task: Task::Run,
+            arena: ArenaId::flat(),
+            method: Method::Cma,
+            is_tuned: false,
+        };
         let [first, edited] = ["hound", "seal"].map(|name| Brain::open(name.as_ref()).unwrap().0);
         let path = library.brain_path(&slot);
 

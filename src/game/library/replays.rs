@@ -35,8 +35,8 @@ impl Replays {
 
     /// A course that is changed has new records, and gets its old ones back if the change is undone.
     fn record_path(&self, arena: &Arena, class: Class) -> PathBuf {
-        let course = crc32fast::hash(Arena { name: String::new(), ..arena.clone() }.to_text().as_bytes());
-        self.folder.join("records").join(format!("{course:08x}.{}.replay", class.name().to_lowercase()))
+        let course = blake3::hash(Arena { name: String::new(), ..arena.clone() }.to_text().as_bytes()).to_hex();
+        self.folder.join("records").join(format!("{course:.24}.{}.replay", class.name().to_lowercase()))
     }
 
     pub fn record(&mut self, arena: &Arena, class: Class) -> Option<Arc<Replay>> {

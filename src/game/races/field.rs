@@ -1,6 +1,7 @@
 //! Who races where: the player's racer, its rivals, the arena and the class.
 
 use sinew_control::{Brain, Task};
+use sinew_learn::Method;
 use sinew_model::Arena;
 use sinew_race::{Class, Entrant, cup};
 
@@ -41,7 +42,7 @@ impl Field {
     }
 
     pub fn slot(&self, id: &Id) -> Slot {
-        Slot { id: id.clone(), task: Task::Run, arena: self.arena.clone(), is_tuned: false }
+        Slot { id: id.clone(), task: Task::Run, arena: self.arena.clone(), method: Method::Cma, is_tuned: false }
     }
 
     pub fn challenge(&mut self, rival: Entrant) {
@@ -53,14 +54,15 @@ impl Field {
         let (library, own) = (&shared.library, self.slot(id));
         let mut arenas = std::iter::once(&self.arena).chain(library.arenas.items.iter().map(|(id, _)| id));
         let best = |arena: &ArenaId| {
-            let slots = [false, true].map(|is_tuned| Slot { arena: arena.clone(), is_tuned, ..own.clone() });
-            let brains = slots.into_iter().filter_map(|slot| {
+            let ways = Method::ALL.map(|method| (method, false)).into_iter().chain([(Method::Cma, true)]);
+            let slots = ways.map(|(method, is_tuned)| Slot { arena: arena.clone(), method, is_tuned, ..own.clone() });
+            let brains = slots.filter_map(|slot| {
                 shared.coach.best(library, &slot).ok()?.filter(|(brain, _)| library.suits(&slot, brain))
             });
             brains.max_by(|(a, _), (b, _)| a.training.score.total_cmp(&b.training.score))
         };
         let (brain, body) = arenas.find_map(best)?;
-        Some((Entrant::new(&brain, body), brain.arena == *library.arenas.get(&self.arena)))
+        Some((Entrant::new(&brain, body), brain.arena.is_like(library.arenas.get(&self.arena))))
     }
 
     pub fn lineup(&self, shared: &Shared) -> Lineup {

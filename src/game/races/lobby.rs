@@ -7,7 +7,7 @@ use std::sync::Arc;
 use bevy_egui::egui::{self, Key, RichText};
 use sinew_model::{Arena, Result, STARTERS};
 use sinew_race::cup::{self, MedalTimes};
-use sinew_race::{Class, MAX_ENTRANTS, Race, Replay, Rules};
+use sinew_race::{Class, Entrant, MAX_ENTRANTS, Race, Replay, Rules};
 
 use super::editor::Editor;
 use super::field::{Field, Lineup, Rival};
@@ -31,7 +31,9 @@ pub struct Lobby {
     timing: Job<((ArenaId, Class), MedalTimes)>,
     /// Each with what it shows, once it has been in sight.
     replays: Vec<(PathBuf, Option<String>)>,
-    race: Job<Result<Replay>>,
+    race: Job<Result<Option<Replay>>>,
+    /// The race that is being run counts for no medal and no record.
+    is_friendly: bool,
     view: View,
 }
 
@@ -49,6 +51,7 @@ impl Lobby {
             timing: Job::default(),
             replays: Vec::new(),
             race: Job::default(),
+            is_friendly: false,
         }
     }
 
@@ -74,9 +77,16 @@ impl Lobby {
         let Some((racer, _)) = self.lineup.racer.clone() else { return };
         let entrants =
             std::iter::once(racer).chain(self.lineup.rivals.iter().map(|(_, rival)| rival.clone())).collect();
+        self.run(entrants, false, shared);
+    }
+
+    pub fn run(&mut self, entrants: Vec<Entrant>, is_friendly: bool, shared: &mut Shared) {
         let (arena, instructions) = (shared.library.arenas.get(&self.field.arena).clone(), shared.coach.instructions);
         let rules = Rules { has_lanes: self.field.has_lanes, ..Rules::usual(&arena, shared.coach.next_seed()) };
-        self.race = Job::start(move || Race::new(arena, entrants, rules, instructions).map(Race::finish));
+        self.is_friendly = is_friendly;
+        self.race = Job::start(move |interest| {
+            Race::new(arena, entrants, rules, instructions).map(|race| race.finish_while(|| interest.remains()))
+        });
     }
 
     pub fn show(&mut self, ui: &mut egui::Ui, scene: &mut Scene, shared: &mut Shared) -> Option<Wish> {
@@ -94,7 +104,7 @@ impl Lobby {
         (scene.view, scene.size) = (self.view, 2.0);
 
         let is_timed = self.time_rivals(shared);
-        let replay = is_timed.then(|| self.race.take()).flatten().and_then(|result| shared.notices.report(result));
+        let replay = is_timed.then(|| self.race.take()).flatten().and_then(|result| shared.notices.report(result)?);
         replay.map(|replay| self.watch(Arc::new(replay), shared)).or(left.inner).or(right.inner)
     }
 
@@ -106,7 +116,7 @@ impl Lobby {
         let next = std::iter::once(&self.field.arena).chain(self.bests.keys()).find(|id| is_wanted(id));
         if let Some(id) = next.filter(|_| !self.timing.is_running()).cloned() {
             let arena = shared.library.arenas.get(&id).clone();
-            self.timing = Job::start(move || ((id, class), cup::medal_times(class, &arena, instructions)));
+            self.timing = Job::start(move |_| ((id, class), cup::medal_times(class, &arena, instructions)));
         }
         !is_wanted(&self.field.arena)
     }
@@ -116,6 +126,9 @@ impl Lobby {
     }
 
     fn watch(&self, replay: Arc<Replay>, shared: &mut Shared) -> Wish {
+        if self.is_friendly {
+            return Wish::Watch(Viewer::of_friendly(replay));
+        }
         let (replays, class) = (&mut shared.library.replays, self.lineup.class);
         let ghost = replays.record(&replay.arena, class);
         let is_best = shared.notices.report(replays.offer_record(&replay, class)).unwrap_or(true);
@@ -148,6 +161,7 @@ impl Lobby {
         list(ui, courses);
         theme::section(ui, "Your arenas");
         list(ui, own);
+        let mut deletes = false;
         ui.horizontal(|ui| {
             let (id, arena) = (&self.field.arena, arenas.get(&self.field.arena));
             if ui.button("New").on_hover_text("Build a course of your own").clicked() {
@@ -158,7 +172,12 @@ impl Lobby {
                 let name = if id.is_own() { arena.name.clone() } else { format!("My {}", arena.name) };
                 wish = Some(Wish::Edit(Editor::new(Arena { name, ..arena.clone() }, id.is_own().then(|| id.clone()))));
             }
+            deletes = id.is_own() && ui.button("Delete").clicked();
         });
+        if deletes && let Some(path) = shared.notices.report(shared.library.arenas.delete(&self.field.arena)) {
+            shared.notices.say(format_args!("Deleted. To bring it back, open {}", path.display()));
+            return Some(Wish::Chose(shared.library.arenas.items[1].0.clone()));
+        }
         wish.or(self.replays(ui, shared))
     }
 
@@ -261,6 +280,10 @@ impl Lobby {
                 });
             });
         });
+        if self.field.rivals.is_some() && ui.button("Back to the cup's rivals").clicked() {
+            self.field.rivals = None;
+            return true;
+        }
         ui.checkbox(&mut self.field.has_lanes, "Lanes: a time trial")
             .on_hover_text("Nobody touches anybody. All start from one place, each with props of its own");
         let is_changed = rivals.len() != self.lineup.rivals.len();

@@ -55,6 +55,11 @@ impl Races {
         self.room = Room::Lobby;
     }
 
+    /// Races these at once, for no medal.
+    pub fn compare(&mut self, entrants: Vec<Entrant>, shared: &mut Shared) {
+        self.lobby.run(entrants, true, shared);
+    }
+
     pub fn watch(&mut self, replay: Replay, shared: &Shared) {
         self.room = Room::Viewer(Box::new(Viewer::of_replay(Arc::new(replay), false, shared)));
     }

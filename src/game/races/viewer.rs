@@ -81,7 +81,18 @@ impl Viewer {
     pub fn of_replay(replay: Arc<Replay>, is_kept: bool, shared: &Shared) -> Self {
         let (viewer, instructions) =
             (Self::new(replay.clone(), replay.results[0].entrant, 0.0), shared.coach.instructions);
-        Self { checking: Job::start(move || replay.verify(instructions)), is_kept, ..viewer }
+        Self {
+            checking: Job::start(move |interest| replay.verify_while(instructions, || interest.remains())),
+            is_kept,
+            ..viewer
+        }
+    }
+
+    /// A race for nothing but to see who wins.
+    pub fn of_friendly(replay: Arc<Replay>) -> Self {
+        let mut viewer = Self { is_overview: true, ..Self::new(replay, 0, 0.0) };
+        viewer.cut();
+        viewer
     }
 
     pub fn title(&self) -> String {
@@ -253,7 +264,7 @@ impl Viewer {
                     wish = stakes.next.clone().map(Wish::Chose);
                 }
             });
-        } else {
+        } else if self.checking.is_running() || self.verdict.is_some() {
             match &self.verdict {
                 None => ui.weak("Checking it, by running it again…"),
                 Some(Ok(())) => ui.weak("Checked: it comes out the same when it is run again."),

@@ -19,9 +19,13 @@ pub use terrain::Terrain;
 pub const FORMAT: u32 = 1;
 const LIMIT_MB: u64 = 8;
 const MAX_PIECES: usize = 256;
+/// So few that the text of an arena always stays within its limit.
+const MAX_HEIGHTS: usize = 1 << 18;
 const MAX_PROPS: usize = 64;
 const MAX_GATES: usize = 64;
 const MAX_METRES: f64 = 1000.0;
+/// A piece that begins this many metres above the ground is a roof.
+const HEADROOM: f64 = 1.0;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -118,6 +122,7 @@ impl Arena {
         file::require_names("arena", [&self.name])?;
         for (count, limit, things) in [
             (self.terrain.len(), MAX_PIECES, "pieces of terrain"),
+            (self.terrain.iter().map(Terrain::count_heights).sum(), MAX_HEIGHTS, "heights"),
             (self.props.len(), MAX_PROPS, "props"),
             (self.gates.len(), MAX_GATES, "gates"),
         ] {
@@ -156,9 +161,22 @@ impl Arena {
         highest_under(self.terrain.iter(), point)
     }
 
-    /// The height of the highest surface of all, at an x and z.
+    /// Whether the two differ at most in name.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let Self { terrain, props, start, gates, finish, format: _, name: _ } = self;
+        (terrain, props, start, gates, finish)
+            == (&other.terrain, &other.props, &other.start, &other.gates, &other.finish)
+    }
+
+    /// The height at which things are put down at an x and z: on the lowest surface that has room above it.
     pub fn ground_at(&self, (x, z): (f64, f64)) -> f64 {
-        self.ground_under(DVec3::new(x, f64::MAX, z))
+        let span =
+            |piece: &Terrain| Some([piece.solid().map_or(0.0, |(_, base)| base), piece.top_at(DVec3::new(x, 0.0, z))?]);
+        let mut spans: Vec<_> = self.terrain.iter().filter_map(span).collect();
+        spans.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        spans
+            .into_iter()
+            .fold(0.0, |ground, [base, top]| if base < ground + HEADROOM { top.max(ground) } else { ground })
     }
 
     /// Where each prop's middle is before anything has touched it.

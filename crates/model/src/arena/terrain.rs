@@ -8,8 +8,6 @@ use serde::{Deserialize, Serialize};
 use super::MAX_METRES;
 use crate::{Result, require};
 
-const MAX_HEIGHTS: usize = 1 << 18;
-
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub enum Terrain {
@@ -61,6 +59,10 @@ impl Terrain {
                 [DVec3::ZERO, span].map(|corner| corner + DVec3::new(from.0, 0.0, from.1))
             }
         }
+    }
+
+    pub(super) fn count_heights(&self) -> usize {
+        if let Self::Heights { rows, .. } = self { rows.iter().map(Vec::len).sum() } else { 0 }
     }
 
     /// The height of its top, straight over or under a point.
@@ -123,10 +125,6 @@ impl Terrain {
                         "row {number} has a height outside 0 to {MAX_METRES} m"
                     );
                 }
-                require!(
-                    rows.len() * rows[0].len() <= MAX_HEIGHTS,
-                    "it has over {MAX_HEIGHTS} heights; use a wider spacing"
-                );
             }
         }
         Ok(())

@@ -12,6 +12,8 @@ use super::solver::{Link, Piece, Shell};
 use super::{from_rapier, to_rapier};
 use crate::TICK;
 
+/// Rapier makes a contact for every cell under a prop, so a field with more than this many along one is thinned out.
+const CELLS_UNDER_A_PROP: f64 = 6.0;
 const FRICTION: f32 = 0.4;
 /// Stands for the resistance to rolling, which brings a ball to rest. In 1/s.
 const SPIN_DAMPING: f32 = 2.0;
@@ -34,18 +36,27 @@ impl Yard {
     pub fn new(arena: &Arena) -> Self {
         let centres = arena.prop_centres().into_iter().map(|centre| to_rapier(centre.as_vec3()));
         let props: Vec<_> = arena.props.iter().copied().zip(centres).collect();
+        let largest = arena.props.iter().map(|prop| prop.size).fold(0.0, f64::max);
         let floor = (Pose::IDENTITY, SharedShape::halfspace(Vector::Y));
-        let terrain = arena.terrain.iter().filter(|_| !props.is_empty()).filter_map(solid);
+        let terrain = arena
+            .terrain
+            .iter()
+            .filter(|_| !props.is_empty())
+            .filter_map(|piece| solid(piece, largest / CELLS_UNDER_A_PROP));
         Self { ground: terrain.chain([floor]).collect(), props }
     }
 }
 
-fn solid(piece: &Terrain) -> Option<(Pose, SharedShape)> {
+fn solid(piece: &Terrain, finest: f64) -> Option<(Pose, SharedShape)> {
     let [low, high] = piece.bounds();
     let vector = |at: DVec3| to_rapier(at.as_vec3());
     let middle = low.midpoint(high).with_y(0.0);
     let shape = if let Terrain::Heights { rows, .. } = piece {
-        let heights = Array2::from_fn(rows[0].len(), rows.len(), |z, x| rows[x][z] as f32);
+        let cells = |count: usize, span: f64| (count - 1).min((span / finest).ceil() as usize);
+        let (along, across) = (cells(rows.len(), high.x - low.x), cells(rows[0].len(), high.z - low.z));
+        let heights = Array2::from_fn(across + 1, along + 1, |z, x| {
+            rows[x * (rows.len() - 1) / along][z * (rows[0].len() - 1) / across] as f32
+        });
         SharedShape::heightfield(heights, vector((high - low).with_y(1.0)))
     } else {
         let ([a, b], base) = piece.solid()?;

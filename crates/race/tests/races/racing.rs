@@ -22,7 +22,7 @@ fn a_race_among_props_has_the_same_bits_with_any_instructions() {
         let state =
             format!("{:?}", (film.props(last, 0).collect::<Vec<_>>(), [0, 1, 2, 3].map(|it| film.racer(last, it))));
         assert!(moved >= 2);
-        assert_eq!((ENGINE, crc32fast::hash(state.as_bytes())), (1, 974_596_995), "with {instructions}");
+        assert_eq!((ENGINE, crc32fast::hash(state.as_bytes())), (1, 3_748_416_215), "with {instructions}");
     }
 }
 

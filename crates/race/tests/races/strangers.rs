@@ -2,14 +2,13 @@
 
 use rand::RngExt;
 use sinew_control::{Brain, random_stream};
-use sinew_model::Arena;
+use sinew_model::{Arena, file};
 use sinew_physics::InstructionSet;
 use sinew_race::{Entrant, Race, Replay, Rules};
 
 use crate::{arena, race, starters};
 
-/// The signature and the format.
-const HEAD: usize = 12;
+const SIGNATURE: &[u8] = b"SINEWRPL";
 
 fn short_race() -> Replay {
     race("hound worm", arena("crates"), |rules| rules.seconds = 3.0)
@@ -17,11 +16,9 @@ fn short_race() -> Replay {
 
 /// Changes what a replay unpacks to, and gives it a sound checksum again.
 fn repacked(bytes: &[u8], change: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
-    let mut plain = zstd::decode_all(&bytes[HEAD..]).unwrap();
+    let mut plain = zstd::decode_all(file::unseal(bytes, SIGNATURE, 1, "replay").unwrap()).unwrap();
     change(&mut plain);
-    let mut compressor = zstd::bulk::Compressor::new(1).unwrap();
-    compressor.include_checksum(true).unwrap();
-    [&bytes[..HEAD], &compressor.compress(&plain).unwrap()].concat()
+    file::seal(SIGNATURE, 1, &zstd::encode_all(&plain[..], 1).unwrap())
 }
 
 fn verdict(bytes: &[u8]) -> String {
@@ -70,13 +67,12 @@ fn a_cut_flipped_padded_or_over_compressed_replay_is_refused() {
     for _ in 0..200 {
         assert!(Replay::from_bytes(&bytes[..random.random_range(0..bytes.len())]).is_err());
         let mut flipped = bytes.clone();
-        // The frame's own header has bits that only advise the decoder.
-        flipped[random.random_range(HEAD + 6..bytes.len())] ^= 1 << random.random_range(0..8);
+        flipped[random.random_range(0..bytes.len())] ^= 1 << random.random_range(0..8);
         assert!(Replay::from_bytes(&flipped).is_err());
     }
-    assert!(verdict(&[&bytes[..], b"more"].concat()).contains("follows its end"));
+    assert!(verdict(&[&bytes[..], b"more"].concat()).contains("checksum"));
     assert!(verdict(&repacked(&bytes, |plain| plain.resize(80 << 20, 0))).contains("limit of 64 MB"));
-    assert!(verdict(&[b"SINEWRPL\x02\0\0\0", &bytes[HEAD..]].concat()).contains("newer Sinew"));
+    assert!(verdict(&file::seal(SIGNATURE, 2, &[])).contains("newer Sinew"));
 }
 
 #[test]

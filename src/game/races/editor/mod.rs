@@ -49,7 +49,8 @@ fn snapped(value: f64) -> f64 {
 }
 
 impl Editor {
-    pub fn new(arena: Arena, id: Option<ArenaId>) -> Self {
+    pub fn new(mut arena: Arena, id: Option<ArenaId>) -> Self {
+        arena.finish.get_or_insert(arena.start.0 + 20.0);
         let mut history = Undoer::with_settings(Settings { max_undos: 1000, ..Settings::default() });
         history.add_undo(&arena);
         let whole = track::overview(&arena);
@@ -93,6 +94,8 @@ impl Editor {
 
     pub fn show(&mut self, ui: &mut egui::Ui, scene: &mut Scene, shared: &mut Shared) -> Option<Wish> {
         let (before, is_typing) = (self.arena.clone(), ui.ctx().text_edit_focused());
+        let is_idle = !is_typing && self.stock.is_none() && self.selected.is_none();
+        let is_leaving = is_idle && ui.input(|input| input.key_pressed(egui::Key::Escape));
         let side = |panel: egui::Panel, width| panel.frame(theme::panel()).resizable(false).exact_size(width);
         side(egui::Panel::left("stock"), 176.0).show(ui, |ui| self.toolbar(ui, is_typing));
         let is_done =
@@ -116,7 +119,9 @@ impl Editor {
         let hint = match (self.stock, self.selected) {
             (Some(_), _) => "Click the ground to place one. Steps on steps make stairs. Esc stops placing.",
             (None, Some(_)) => "Drag it to move it, or drag its dot to size it.",
-            (None, None) => "Choose a part on the left, or click one to change it. The arrow keys move the view.",
+            (None, None) => {
+                "Choose a part on the left, or click one to change it. Arrows move the view, and Esc leaves."
+            }
         };
         match &self.refusal {
             Some(refusal) => {
@@ -125,7 +130,7 @@ impl Editor {
             }
             None => theme::hint(ui, area.rect, hint, &mut shared.settings.shows_hints),
         }
-        self.id.clone().filter(|_| is_done).map(Wish::Chose)
+        (is_done || is_leaving).then(|| self.id.clone().map_or(Wish::Lobby, Wish::Chose))
     }
 
     /// The nearest part under the pointer, and the point on its box.

@@ -3,20 +3,30 @@
 //!
 //! The schedule counts rounds, never time, so a longer run passes through exactly what a shorter one found.
 
+mod cma;
+mod gaits;
+mod genome;
+mod physique;
+mod transfer;
+
 use glam::FloatExt;
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
-use sinew_control::{Rhythm, Setting, random_stream};
+use sinew_control::{Controller, Network, Rhythm, Setting, random_stream};
 use sinew_physics::LANES;
 
+use crate::Champion;
 use crate::attempt::{Attempt, attempts};
-use crate::cma::{Cma, rank_weights};
 use crate::fitness::fitness;
-use crate::gaits::random_gait;
-use crate::genome::Genome;
 use crate::layout::Layout;
-use crate::physique::{Build, Physique};
+use crate::learner::{Build, Learner};
 use crate::practice::Practice;
+use cma::{Cma, rank_weights};
+use gaits::random_gait;
+use genome::Genome;
+pub use genome::template;
+pub use physique::Physique;
+pub use transfer::transfer;
 
 const SCREENED_PER_ROUND: usize = 128;
 const SCREENED: usize = 768;
@@ -42,7 +52,9 @@ struct Island {
 
 pub struct Search {
     /// It changes only if there is a physique to search over.
-    pub build: Build,
+    build: Build,
+    /// It stays as it is, on top of every rhythm that is tried.
+    network: Option<Network>,
     physique: Option<Physique>,
     layout: Layout,
     genome: Genome,
@@ -62,9 +74,9 @@ pub struct Search {
     hardship: f64,
     /// From 0 to 1. It rises while tests find falls.
     caution: f64,
-    pub practice: Practice,
-    pub herd: Vec<Attempt>,
-    pub simulated_seconds: f64,
+    practice: Practice,
+    herd: Vec<Attempt>,
+    simulated_seconds: f64,
 }
 
 impl Search {
@@ -74,6 +86,7 @@ impl Search {
             genome: Genome::new(&build.setting, &layout),
             practice: Practice::new(&build.setting),
             build,
+            network: None,
             physique,
             layout,
             random: random_stream(seed, 0),
@@ -91,8 +104,10 @@ impl Search {
         }
     }
 
-    pub fn template(&self) -> &Rhythm {
-        &self.genome.template
+    /// Searches only for the rhythm under this network.
+    pub fn refine_under(&mut self, rhythm: &Rhythm, network: &Network) {
+        self.network = Some(network.clone());
+        self.refine(rhythm);
     }
 
     /// Lets a gait compete with those that screening finds.
@@ -104,35 +119,6 @@ impl Search {
     pub fn refine(&mut self, rhythm: &Rhythm) {
         self.practice.grow_up();
         self.islands = vec![Island { cma: Cma::new(self.genome.values(rhythm), FIRST_SPREAD / 2.0), form: 0.0 }];
-    }
-
-    pub fn best_guess(&self) -> Rhythm {
-        let genes =
-            self.islands.first().map(|island| &island.cma.mean).or(self.screened.first().map(|(_, genes)| genes));
-        genes.map_or(self.template().clone(), |genes| self.genome.rhythm(genes))
-    }
-
-    /// How the best guess did against the champion.
-    pub fn note_test(&mut self, has_fallen: bool, has_won: bool, champion: &Rhythm) {
-        if self.islands.len() != 1 || !self.practice.is_real() {
-            return;
-        }
-
-        self.caution = (self.caution + if has_fallen { 0.2 } else { -0.1 }).clamp(0.0, 0.6);
-        self.failed_tests = if has_won { 0 } else { self.failed_tests + 1 };
-        if self.failed_tests >= PATIENCE {
-            (self.islands, self.failed_tests, self.beginnings) = (Vec::new(), 0, self.beginnings + 1);
-            self.practice = Practice::new(&self.build.setting);
-            // By turns: look for another kind of gait, and shake up the best kind so far.
-            if self.beginnings.is_multiple_of(2) {
-                self.refine(champion);
-            }
-        }
-    }
-
-    /// Returns whether the best guess is now worth a test.
-    pub fn round(&mut self) -> bool {
-        if self.islands.is_empty() { self.screen() } else { self.evolve() }
     }
 
     fn screen(&mut self) -> bool {
@@ -215,7 +201,7 @@ impl Search {
         let seconds = trial_seconds(setting, span);
         self.herd = attempts(
             setting,
-            genes.iter().map(|genes| self.genome.rhythm(genes)),
+            genes.iter().map(|genes| Controller::new(self.genome.rhythm(genes), self.network.clone())),
             seconds,
             self.hardship,
             place,
@@ -225,6 +211,44 @@ impl Search {
         self.simulated_seconds += outcomes.iter().map(|outcome| outcome.seconds).sum::<f64>();
         self.practice.note_generation(setting, &outcomes, seconds);
         outcomes.iter().map(|outcome| (fitness(setting, outcome, seconds), outcome.fell)).unzip()
+    }
+}
+
+impl Learner for Search {
+    fn round(&mut self) -> bool {
+        if self.islands.is_empty() { self.screen() } else { self.evolve() }
+    }
+
+    fn best_guess(&self) -> (Build, Controller) {
+        let genes =
+            self.islands.first().map(|island| &island.cma.mean).or(self.screened.first().map(|(_, genes)| genes));
+        let rhythm = genes.map_or(self.genome.template.clone(), |genes| self.genome.rhythm(genes));
+        (self.build.clone(), Controller::new(rhythm, self.network.clone()))
+    }
+
+    fn note_test(&mut self, challenger: &Champion, champion: &Champion) {
+        self.practice.note_test(&challenger.outcomes);
+        if self.islands.len() != 1 || !self.practice.is_real() {
+            return;
+        }
+        self.caution = (self.caution + if challenger.falls > 0 { 0.2 } else { -0.1 }).clamp(0.0, 0.6);
+        self.failed_tests = if challenger.merit > champion.merit { 0 } else { self.failed_tests + 1 };
+        if self.failed_tests >= PATIENCE {
+            (self.islands, self.failed_tests, self.beginnings) = (Vec::new(), 0, self.beginnings + 1);
+            self.practice = Practice::new(&self.build.setting);
+            // By turns: look for another kind of gait, and shake up the best kind so far.
+            if self.beginnings.is_multiple_of(2) || self.network.is_some() {
+                self.refine(champion.controller.rhythm());
+            }
+        }
+    }
+
+    fn herd(&self) -> &[Attempt] {
+        &self.herd
+    }
+
+    fn simulated_seconds(&self) -> f64 {
+        self.simulated_seconds
     }
 }
 

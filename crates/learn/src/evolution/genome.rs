@@ -30,7 +30,7 @@ enum Slot {
 struct Gene(Vec<(Slot, f32)>);
 
 pub struct Genome {
-    /// The rhythm with every gene at 0: it holds the rest pose.
+    /// The rhythm with every gene at 0.
     pub template: Rhythm,
     genes: Vec<Gene>,
 }
@@ -76,31 +76,34 @@ fn feature_scale(feature: Feature) -> f32 {
     }
 }
 
+/// The rhythm that holds the rest pose.
+pub fn template(setting: &Setting, layout: &Layout) -> Rhythm {
+    Rhythm {
+        period: (0.045 * setting.scale.time / TICK).round().max(1.0) as u32,
+        tempo: 4.0,
+        first_phase: 0.0,
+        tone: 0.05,
+        limbs: (layout.limbs.iter().enumerate())
+            .map(|(index, limb)| Limb {
+                bones: limb.bones.clone(),
+                lead: if limb.twin.is_some_and(|twin| twin < index) { PI } else { 0.0 },
+                entrainment: [0.0; 2],
+            })
+            .collect(),
+        reflexes: (layout.joints.iter())
+            .map(|joint| Reflex {
+                coordinate: joint.coordinate,
+                limb: joint.limb,
+                stiffness: 1.6 / joint.reach as f32,
+                damping: 0.1,
+                weights: [0.0; FEATURES],
+            })
+            .collect(),
+    }
+}
+
 impl Genome {
     pub fn new(setting: &Setting, layout: &Layout) -> Self {
-        let template = Rhythm {
-            period: (0.045 * setting.scale.time / TICK).round().max(1.0) as u32,
-            tempo: 4.0,
-            first_phase: 0.0,
-            tone: 0.05,
-            limbs: (layout.limbs.iter().enumerate())
-                .map(|(index, limb)| Limb {
-                    bones: limb.bones.clone(),
-                    lead: if limb.twin.is_some_and(|twin| twin < index) { PI } else { 0.0 },
-                    entrainment: [0.0; 2],
-                })
-                .collect(),
-            reflexes: (layout.joints.iter())
-                .map(|joint| Reflex {
-                    coordinate: joint.coordinate,
-                    limb: joint.limb,
-                    stiffness: 1.6 / joint.reach as f32,
-                    damping: 0.1,
-                    weights: [0.0; FEATURES],
-                })
-                .collect(),
-        };
-
         let has_beat = setting.task != Task::Stand;
         let mut genes = vec![Gene(vec![(Slot::Tone, 2.0)])];
         if has_beat {
@@ -151,7 +154,7 @@ impl Genome {
                 genes.push(Gene([(Slot::Weight(index, place), scale)].into_iter().chain(twin).collect()));
             }
         }
-        Self { template, genes }
+        Self { template: template(setting, layout), genes }
     }
 
     pub fn rhythm(&self, values: &[f64]) -> Rhythm {

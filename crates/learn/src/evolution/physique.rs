@@ -4,28 +4,15 @@ use std::sync::Arc;
 
 use glam::DVec3;
 use rand::Rng;
-use sinew_control::Setting;
 use sinew_model::{BodySource, Creature};
 
-use crate::cma::{Cma, rank_weights};
+use super::cma::{Cma, rank_weights};
+use crate::learner::Build;
 
 /// A point may stray by this many radii of its bone along each axis, and a strength change by this factor.
 const REACH: f64 = 0.8;
 const STRENGTH_FACTOR: f64 = 2.5;
 const BODIES_PER_GENERATION: usize = 12;
-
-/// A body, ready for trials.
-#[derive(Clone)]
-pub struct Build {
-    pub source: Arc<BodySource>,
-    pub setting: Arc<Setting>,
-}
-
-impl Build {
-    pub fn with_props(&self, has_props: bool) -> Self {
-        Self { source: self.source.clone(), setting: self.setting.with_props(has_props) }
-    }
-}
 
 pub struct Physique {
     drawn: Creature,

@@ -1,0 +1,46 @@
+//! All that differs between two trials of one controller.
+
+use std::f32::consts::TAU;
+
+use glam::Vec3;
+use rand::{Rng, RngExt};
+use sinew_model::motion::Frame;
+
+use crate::Scale;
+
+/// In the body's units of time.
+const SHOVE_INTERVAL: f64 = 3.0;
+const SHOVE_DURATION: f64 = 0.3;
+
+#[derive(Clone)]
+pub struct Conditions {
+    pub start: Frame,
+    /// On the root at a steady interval, each as the velocity that it adds, over sqrt(g · size).
+    pub shoves: Vec<Vec3>,
+    /// How many of the steering task's bearings to leave out at the start.
+    pub skipped_bearings: usize,
+}
+
+/// How many shoves a trial of so many seconds has room for.
+pub fn shove_count(seconds: f64, scale: &Scale) -> usize {
+    (seconds / scale.time / SHOVE_INTERVAL) as usize
+}
+
+/// Level, and from any side.
+pub fn random_shove(strength: f64, random: &mut impl Rng) -> Vec3 {
+    let (z, x) = libm::sincosf(random.random_range(0.0..TAU));
+    Vec3::new(x, 0.0, z) * strength as f32
+}
+
+impl Conditions {
+    pub fn calm(start: Frame) -> Self {
+        Self { start, shoves: Vec::new(), skipped_bearings: 0 }
+    }
+
+    /// The force at a time in the body's units.
+    pub(crate) fn shove(&self, time: f64, scale: &Scale) -> Vec3 {
+        let shove = self.shoves.get((time / SHOVE_INTERVAL) as usize);
+        let due = shove.filter(|_| time % SHOVE_INTERVAL > SHOVE_INTERVAL - SHOVE_DURATION);
+        due.map_or(Vec3::ZERO, |shove| *shove * (scale.weight / SHOVE_DURATION) as f32)
+    }
+}

@@ -1,0 +1,138 @@
+//! Every setting of the methods that train networks. Each has one description, from which come its default, its
+//! check, its place in a RON file and its control in the game.
+
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use sinew_model::{Result, file, require};
+
+use super::{ddpg, ppo, sac};
+use crate::Method;
+
+pub struct Knob<'a> {
+    pub name: &'static str,
+    pub help: &'static str,
+    pub value: Value<'a>,
+}
+
+pub enum Value<'a> {
+    Number(&'a mut f64, RangeInclusive<f64>),
+    Count(&'a mut usize, RangeInclusive<usize>),
+    Switch(&'a mut bool),
+}
+
+/// Each field is a line of help, and then `name: type = default, Kind(range);`.
+macro_rules! settings {
+    ($name:ident { $(#[doc = $help:literal] $field:ident: $kind:ty = $default:expr, $value:ident$(($range:expr))?;)+ }) => {
+        #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        pub struct $name {
+            $(#[doc = $help] pub $field: $kind,)+
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($field: $default,)+ }
+            }
+        }
+
+        impl $name {
+            pub fn knobs(&mut self) -> Vec<$crate::neural::Knob<'_>> {
+                vec![$($crate::neural::Knob {
+                    name: stringify!($field),
+                    help: $help.trim_ascii(),
+                    value: $crate::neural::Value::$value(&mut self.$field $(, $range)?),
+                },)+]
+            }
+        }
+    };
+}
+pub(super) use settings;
+
+settings!(NetworkSettings {
+    /// Units in each hidden layer. With 0 it is 6 for each action, from 64 to 256.
+    width: usize = 0, Count(0..=512);
+    /// Hidden layers.
+    depth: usize = 2, Count(1..=6);
+    /// tanh between layers, instead of ReLU.
+    uses_tanh: bool = false, Switch;
+    /// The time between two actions, in sqrt(size / g).
+    interval: f64 = 0.1, Number(0.01..=1.0);
+    /// Each output is a muscle's excitation, instead of a joint's target for the stretch reflexes.
+    drives_muscles: bool = false, Switch;
+    /// It sees each bone's rotation and velocities, instead of the trunk, joints, feet and clock.
+    senses_bones: bool = false, Switch;
+    /// When it starts from nothing: the clock's radians in one sqrt(size / g).
+    tempo: f64 = 6.0, Number(1.5..=9.0);
+    /// When it starts from nothing: how far it can move a joint's target, in halves of the joint's range.
+    reach: f64 = 1.3, Number(0.1..=4.0);
+});
+
+settings!(TrialSettings {
+    /// How long a trial may last, in sqrt(size / g).
+    span: f64 = 30.0, Number(1.0..=300.0);
+    /// The roughest starts and shoves, from 0 to 1.
+    hardship: f64 = 1.0, Number(0.0..=1.0);
+    /// The reward of a step for staying up. One at a speed of sqrt(g × size) earns 1.
+    staying_up: f64 = 0.1, Number(0.0..=10.0);
+    /// What a fall takes away.
+    fall_cost: f64 = 3.0, Number(0.0..=100.0);
+    /// How much buzzing muscles count against a gait. Exploration buzzes too, so it is less than in a test.
+    calm: f64 = 0.3, Number(0.0..=3.0);
+    /// The only reward is 2 × height - angular speed - linear speed, whatever the task.
+    rewards_height: bool = false, Switch;
+});
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub network: NetworkSettings,
+    pub trials: TrialSettings,
+    pub ppo: ppo::Settings,
+    pub sac: sac::Settings,
+    pub ddpg: ddpg::Settings,
+}
+
+impl Settings {
+    /// Whatever the file leaves out keeps its default.
+    pub fn open(path: &Path) -> Result<Self> {
+        file::read(path, 1, Self::parse)
+    }
+
+    pub fn parse(text: &str) -> Result<Self> {
+        let mut settings: Self = file::from_ron(text, 1)?;
+        settings.check().map(|()| settings)
+    }
+
+    pub fn to_text(&self) -> String {
+        file::to_ron("Settings", self, 2)
+    }
+
+    /// Those that a method heeds, by section.
+    pub fn sections(&mut self, method: Method) -> Vec<(&'static str, Vec<Knob<'_>>)> {
+        let own = match method {
+            Method::Cma => return Vec::new(),
+            Method::Ppo => self.ppo.knobs(),
+            Method::Sac => self.sac.knobs(),
+            Method::Ddpg => self.ddpg.knobs(),
+        };
+        vec![(method.name(), own), ("network", self.network.knobs()), ("trials", self.trials.knobs())]
+    }
+
+    pub fn check(&mut self) -> Result<()> {
+        for method in Method::ALL {
+            for (section, knobs) in self.sections(method) {
+                for Knob { name, value, .. } in knobs {
+                    let (value, low, high) = match value {
+                        Value::Number(value, range) => (*value, *range.start(), *range.end()),
+                        Value::Count(value, range) => (*value as f64, *range.start() as f64, *range.end() as f64),
+                        Value::Switch(_) => continue,
+                    };
+                    require!((low..=high).contains(&value), "{section}: `{name}` is {value}; give {low} to {high}");
+                }
+            }
+        }
+        Ok(())
+    }
+}

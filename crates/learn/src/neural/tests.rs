@@ -1,0 +1,90 @@
+//! Each method on a small problem with a known optimum, and a brain's forward pass against burn's.
+
+use rand::RngExt;
+use rand_pcg::Pcg64Mcg;
+use sinew_control::network::{Activation, Drive, Senses};
+use sinew_control::{Network, random_stream};
+use sinew_physics::Lanes;
+
+use super::agent::Start;
+use super::batch::{Batch, Ending, Shape, Step};
+use super::net::{Net, normals, random_layers};
+use super::{Settings, agent};
+use crate::Method;
+
+const SHAPE: Shape = Shape { worlds: 64, observations: 1, actions: 1 };
+const DISCOUNT: f64 = 0.9;
+
+/// A linear-quadratic regulator: x′ = x + a, and the reward is -(x² + a²). Trials are cut short after two steps,
+/// so a method that took that for a fall would not find the optimum.
+struct Regulator {
+    states: Vec<f32>,
+    steps: usize,
+    random: Pcg64Mcg,
+}
+
+impl Batch for Regulator {
+    fn shape(&self) -> Shape {
+        SHAPE
+    }
+
+    fn observations(&self) -> Vec<f32> {
+        self.states.clone()
+    }
+
+    fn step(&mut self, actions: &[f32]) -> Step {
+        let pairs = || self.states.iter().zip(actions);
+        let (rewards, reached): (_, Vec<_>) = pairs().map(|(x, a)| (-(x * x + a * a), x + a)).unzip();
+        self.steps += 1;
+        let is_cut = self.steps.is_multiple_of(2);
+        self.states = reached.iter().map(|&x| if is_cut { self.random.random_range(-1.0..1.0) } else { x }).collect();
+        Step { rewards, endings: vec![if is_cut { Ending::TimeLimit } else { Ending::None }; SHAPE.worlds], reached }
+    }
+}
+
+/// The actions at x = -0.7 and 0.7.
+fn learned(method: Method, rounds: usize, on_off: bool) -> Vec<f32> {
+    let (mut settings, mut random) = (Settings::default(), random_stream(1, 0));
+    (settings.ppo.discount, settings.sac.discount, settings.ddpg.discount) = (DISCOUNT, DISCOUNT, DISCOUNT);
+    (settings.sac.steps, settings.ddpg.steps, settings.sac.entropy, settings.ppo.on_off) = (1, 1, -1.0, on_off);
+    let layers = random_layers(&[1, 32, 32, 1], 0.05, &mut random);
+    let start = Start { shape: SHAPE, layers: &layers, activation: Activation::Relu, is_trained: false };
+    let mut agent = agent(method, &settings, &start, &mut random);
+    let mut worlds = Regulator { states: vec![0.0; SHAPE.worlds], steps: 0, random: random_stream(2, 0) };
+    (0..rounds).for_each(|_| agent.round(&mut worlds, &mut random));
+    Net::new(&agent.policy(), Activation::Relu).apply(&[-0.7, 0.7]).into_iter().map(f32::tanh).collect()
+}
+
+/// The value is -P x², where P = 1 + γP / (1 + γP), so P = 1.5884. The best action is -(P - 1) x.
+#[test]
+fn each_method_finds_the_optimal_regulator() {
+    for (method, rounds) in [(Method::Ddpg, 2500), (Method::Sac, 2500), (Method::Ppo, 150)] {
+        let actions = learned(method, rounds, false);
+        let best = 0.5884 * 0.7;
+        assert!((actions[0] - best).abs() < 0.04 && (actions[1] + best).abs() < 0.04, "{method}: {actions:?}");
+    }
+}
+
+#[test]
+fn with_switches_ppo_pushes_towards_the_middle() {
+    let actions = learned(Method::Ppo, 40, true);
+    assert!(actions[0] > 0.9 && actions[1] < -0.9, "{actions:?}");
+}
+
+#[test]
+fn a_brain_decides_as_burn_does() {
+    let mut random = random_stream(3, 0);
+    for activation in [Activation::Relu, Activation::Tanh] {
+        let mut layers = random_layers(&[7, 20, 12, 5], 1.0, &mut random);
+        layers.iter_mut().for_each(|layer| layer.biases = normals(layer.biases.len(), &mut random));
+        let (inputs, net) = (normals(7, &mut random), Net::new(&layers, activation));
+        let (drive, senses) = (Drive::Muscles, Senses::Joints);
+        let brain =
+            Network { hold: 1, senses, drive, means: vec![], scales: vec![], activation, layers: net.layers(5) };
+        let ours = brain.decide(inputs.iter().copied().map(Lanes::splat).collect());
+        assert!(
+            ours.len() == 5
+                && ours.iter().zip(net.apply(&inputs)).all(|(ours, burns)| (ours[0] - burns.tanh()).abs() < 1e-5)
+        );
+    }
+}

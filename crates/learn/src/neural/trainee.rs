@@ -1,0 +1,91 @@
+//! A network that learns: with Adam's state, and a slow copy of itself for those methods that want one.
+
+use burn::optim::{AdamConfig, AdamState, AdaptiveMomentumState, Optimizer};
+use burn::tensor::Tensor;
+use rayon::prelude::*;
+
+use super::net::{Net, Rows, rows, values};
+
+pub struct Trainee {
+    pub net: Net,
+    /// The target network.
+    pub slow: Net,
+    /// For each parameter.
+    moments: Vec<AdamState<2>>,
+}
+
+impl Trainee {
+    pub fn new(net: Net) -> Self {
+        let rest = |it: &Rows| AdamState::new(AdaptiveMomentumState::new(0, it.zeros_like(), it.zeros_like()));
+        Self { moments: net.parameters.iter().map(rest).collect(), slow: net.clone(), net }
+    }
+
+    pub fn steps(&self) -> usize {
+        self.moments[0].momentum.time
+    }
+
+    fn tensors(&self) -> impl Iterator<Item = &Rows> {
+        let moments = self.moments.iter().flat_map(|state| [&state.momentum.moment_1, &state.momentum.moment_2]);
+        self.net.parameters.iter().chain(&self.slow.parameters).chain(moments)
+    }
+
+    /// All its numbers, in an order that is ours and not burn's.
+    pub fn numbers(&self) -> Vec<f32> {
+        self.tensors().flat_map(|tensor| values(tensor.clone())).collect()
+    }
+
+    /// `numbers` are as many as it has.
+    pub fn restore(&mut self, steps: usize, mut numbers: &[f32]) {
+        self.moments.iter_mut().for_each(|state| state.momentum.time = steps);
+        let moments =
+            self.moments.iter_mut().flat_map(|state| [&mut state.momentum.moment_1, &mut state.momentum.moment_2]);
+        for tensor in self.net.parameters.iter_mut().chain(&mut self.slow.parameters).chain(moments) {
+            let ([count, width], own);
+            [count, width] = tensor.dims();
+            (own, numbers) = numbers.split_at(count * width);
+            *tensor = rows(own.to_vec(), width);
+        }
+    }
+
+    fn step(&mut self, rate: f64, gradients: Vec<Rows>) {
+        let adam = AdamConfig::new().with_epsilon(1e-8).build();
+        // Each tensor is handed over whole, so that burn can change it in place.
+        let parts = std::mem::take(&mut self.net.parameters).into_par_iter().zip(std::mem::take(&mut self.moments));
+        (self.net.parameters, self.moments) = (parts.zip(gradients))
+            .map(|((parameter, state), gradient)| {
+                let (parameter, state) = adam.step(rate, parameter, gradient, Some(state));
+                (parameter, state.expect("Adam always has a state"))
+            })
+            .unzip();
+    }
+}
+
+/// One step of Adam for each trainee, down the mean of the shards' losses. Each shard has a thread and a graph of
+/// its own. `loss` is given the trainees' networks, and returns a figure to be averaged as well.
+pub fn descend<S: Sync>(
+    trainees: &mut [&mut Trainee],
+    rate: f64,
+    shards: &[S],
+    loss: impl Fn(&[Net], &S) -> (Tensor<1>, f32) + Sync,
+) -> f32 {
+    let tracked = |net: &Net| Net {
+        parameters: net.parameters.iter().map(|it| it.clone().autodiff().require_grad()).collect(),
+        ..*net
+    };
+    let gradients_of = |shard: &S| {
+        let nets: Vec<_> = trainees.iter().map(|trainee| tracked(&trainee.net)).collect();
+        let (loss, figure) = loss(&nets, shard);
+        let mut gradients = (loss / shards.len() as f64).backward();
+        let parameters = nets.iter().flat_map(|net| &net.parameters);
+        (parameters.map(|it| it.grad_remove(&mut gradients).expect("the loss uses every parameter")).collect(), figure)
+    };
+    let add = |(sums, total): (Vec<Rows>, f32), (more, figure): (Vec<Rows>, f32)| {
+        (sums.into_iter().zip(more).map(|(sum, more)| sum + more).collect(), total + figure)
+    };
+    let each: Vec<(Vec<Rows>, f32)> = shards.par_iter().map(gradients_of).collect();
+    let (sums, total) = each.into_iter().reduce(add).expect("there is a shard");
+    let mut sums = sums.into_iter();
+    let jobs: Vec<_> = trainees.iter_mut().map(|it| (sums.by_ref().take(it.moments.len()).collect(), it)).collect();
+    jobs.into_par_iter().for_each(|(gradients, trainee)| trainee.step(rate, gradients));
+    total / shards.len() as f32
+}

@@ -1,0 +1,49 @@
+//! Line charts, as SVG.
+
+use plotters::prelude::*;
+
+/// Okabe and Ito's, which the colour-blind can tell apart.
+const COLOURS: [RGBColor; 6] = [
+    RGBColor(230, 159, 0),
+    RGBColor(0, 114, 178),
+    RGBColor(0, 158, 115),
+    RGBColor(204, 121, 167),
+    RGBColor(90, 90, 90),
+    RGBColor(213, 94, 0),
+];
+
+pub struct Chart {
+    pub axes: [String; 2],
+    /// Each name has a colour, and a line for each seed.
+    pub series: Vec<(String, Vec<Vec<(f64, f64)>>)>,
+}
+
+impl Chart {
+    pub fn svg(&self) -> String {
+        let mut svg = String::new();
+        self.draw(&mut svg).expect("drawing into a string does not fail");
+        svg
+    }
+
+    fn draw(&self, svg: &mut String) -> Result<(), Box<dyn std::error::Error>> {
+        let points = self.series.iter().flat_map(|(_, lines)| lines).flatten();
+        let (right, bottom, top) = points.fold((1e-9_f64, 0.0_f64, 1e-9_f64), |(right, bottom, top), &(x, y)| {
+            (right.max(x), bottom.min(y), top.max(y))
+        });
+        let area = SVGBackend::with_string(svg, (760, 340)).into_drawing_area();
+        let mut builder = ChartBuilder::on(&area);
+        builder.margin(10).x_label_area_size(42).y_label_area_size(56);
+        let mut chart = builder.build_cartesian_2d(0.0..right, bottom..1.05 * top)?;
+        let (font, [x, y]) = (("sans-serif", 16), &self.axes);
+        let mut mesh = chart.configure_mesh();
+        mesh.max_light_lines(0).bold_line_style(BLACK.mix(0.1)).label_style(font).x_desc(x).y_desc(y).draw()?;
+        for ((name, lines), colour) in self.series.iter().zip(COLOURS.into_iter().cycle()) {
+            let style = colour.stroke_width(2);
+            let paths = lines.iter().map(|line| PathElement::new(line.clone(), style));
+            chart.draw_series(paths)?.label(name).legend(move |(x, y)| PathElement::new([(x, y), (x + 18, y)], style));
+        }
+        let mut legend = chart.configure_series_labels();
+        legend.position(SeriesLabelPosition::LowerRight).label_font(font).background_style(WHITE.mix(0.85)).draw()?;
+        Ok(area.present()?)
+    }
+}

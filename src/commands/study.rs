@@ -1,0 +1,37 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use sinew_studies::{Plan, STUDIES};
+
+use super::{Options, Report, number_in};
+
+#[derive(clap::Args)]
+pub struct Study {
+    #[arg(value_parser = PossibleValuesParser::new(STUDIES.map(|study| study.name)).try_map(|name| STUDIES.into_iter().find(|study| study.name == name).ok_or("no such study")))]
+    name: sinew_studies::Study,
+    /// Finishes in under two minutes, and labels its figures so
+    #[arg(long)]
+    quick: bool,
+    /// Wall time for each run, in place of the study's own
+    #[arg(long, value_name = "S", conflicts_with = "quick", value_parser = number_in(0.001..=1e7))]
+    seconds: Option<f64>,
+    /// For report.html, results.json and the brains
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+impl Study {
+    pub fn run(self, options: &Options) -> Result<Report> {
+        let plan = Plan {
+            folder: self.out,
+            is_quick: self.quick,
+            seconds: self.seconds,
+            seed: options.seed,
+            instructions: options.instructions()?,
+            tell: &|doing| eprintln!("{doing}"),
+        };
+        let json = self.name.run(&plan)?;
+        Ok(Report { text: format!("Wrote {}", plan.folder.join("report.html").display()), json })
+    }
+}
