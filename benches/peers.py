@@ -10,6 +10,7 @@ paths and contact spheres at a 1 ms step, and easier work: rigid tendons, hinge 
 import json
 import sys
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import mujoco
@@ -27,28 +28,38 @@ def read(path: Path) -> tuple[list[str], np.ndarray]:
     return lines[0].split("\t")[1:], np.array([line.split("\t")[1:] for line in lines[1:]], float)
 
 
-def opensim_speed(path: str, states: np.ndarray, controls: np.ndarray) -> float:
-    model = opensim.Model(path)
-    model.initSystem()
-    brain = opensim.PrescribedController()
-    for muscle in model.getMuscles():
-        brain.addActuator(muscle)
-        brain.prescribeControlForActuator(muscle.getName(), opensim.Constant(0))
-    model.addController(brain)
-    model.finalizeConnections()
-    state = model.initSystem()
-    starts, began = range(0, len(states) - WINDOW_ROWS, WINDOW_ROWS), time.process_time()
-    for start in starts:
-        state.setTime(0)
-        model.setStateVariableValues(state, opensim.Vector(states[start].tolist()))
-        manager = opensim.Manager(model)
+class Replayer:
+    """An OpenSim model whose excitations are set a row at a time."""
+
+    def __init__(self, path: str) -> None:
+        self.model = opensim.Model(path)
+        self.model.initSystem()
+        self.brain = opensim.PrescribedController()
+        for muscle in self.model.getMuscles():
+            self.brain.addActuator(muscle)
+            self.brain.prescribeControlForActuator(muscle.getName(), opensim.Constant(0))
+        self.model.addController(self.brain)
+        self.model.finalizeConnections()
+        self.state = self.model.initSystem()
+
+    def window(self, start: np.ndarray, controls: np.ndarray) -> Iterator[object]:
+        """The state after each row."""
+        self.state.setTime(0)
+        self.model.setStateVariableValues(self.state, opensim.Vector(start.tolist()))
+        manager = opensim.Manager(self.model)
         manager.setIntegratorAccuracy(5e-5)
-        manager.initialize(state)
-        for i in range(WINDOW_ROWS):
-            for j, level in enumerate(controls[start + i]):
-                opensim.Constant.safeDownCast(brain.get_ControlFunctions().get(j)).setValue(level)
-            manager.integrate((i + 1) / 100)
-    return len(starts) * WINDOW_ROWS / 100 / (time.process_time() - began)
+        manager.initialize(self.state)
+        for i, row in enumerate(controls):
+            for j, level in enumerate(row):
+                opensim.Constant.safeDownCast(self.brain.get_ControlFunctions().get(j)).setValue(level)
+            yield manager.integrate((i + 1) / 100)
+
+
+def opensim_speed(path: str, states: np.ndarray, controls: np.ndarray) -> float:
+    replayer = Replayer(path)
+    starts, began = range(0, len(states) - WINDOW_ROWS, WINDOW_ROWS), time.process_time()
+    rows = sum(1 for start in starts for _ in replayer.window(states[start], controls[start : start + WINDOW_ROWS]))
+    return rows / 100 / (time.process_time() - began)
 
 
 def as_mujoco(path: str) -> mujoco.MjModel:

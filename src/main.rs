@@ -12,6 +12,10 @@ use clap::Parser;
 
 use commands::{Command, Failed, Options};
 
+/// The system's allocator hands every large tensor's pages back, and training then spends a sixth of its time in faults.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[derive(Parser)]
 #[command(version, about)]
 struct Arguments {
@@ -26,7 +30,7 @@ struct Arguments {
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
     if let Some(word) = arguments.file.as_ref().filter(|file| arguments.command.is_some() || !is_openable(file)) {
-        commands::wrong_usage(format!("`{}` is not a command, a file or a starter creature", word.display()));
+        commands::wrong_usage(format!("`{}` is not a command, a file or a built-in name", word.display()));
     }
     match run(arguments) {
         Ok(()) => ExitCode::SUCCESS,
@@ -40,7 +44,7 @@ fn main() -> ExitCode {
 fn is_openable(file: &std::path::Path) -> bool {
     file.extension().is_some()
         || sinew_model::Arena::is_named(file)
-        || sinew_model::STARTERS.iter().any(|(name, _)| file.as_os_str().eq_ignore_ascii_case(name))
+        || sinew_model::BodySource::built_in_names().any(|name| file.as_os_str().eq_ignore_ascii_case(name))
 }
 
 fn run(Arguments { file, command, options }: Arguments) -> anyhow::Result<()> {

@@ -6,7 +6,7 @@ use anyhow::Result;
 use cpu_time::ProcessTime;
 use rand::RngExt;
 use serde_json::json;
-use sinew_control::{random_stream, start};
+use sinew_control::{random_stream, stray};
 use sinew_model::motion::{Controls, Frame, Motion};
 use sinew_model::{Arena, Body, BodySource};
 use sinew_physics::{LANES, Model, TICK, Worlds, default_steps_per_tick};
@@ -91,7 +91,10 @@ impl Bench {
             }
             None => (0..64)
                 .map(|index| {
-                    (controls.as_ref().map_or(0.0, |controls| controls.times[0]), start(body, seed, index, 1.0))
+                    (
+                        controls.as_ref().map_or(0.0, |controls| controls.times[0]),
+                        stray(body, body.rest_frame(), &Arena::flat(), seed, index, 1.0),
+                    )
                 })
                 .collect(),
         };

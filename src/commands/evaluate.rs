@@ -1,13 +1,15 @@
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 use serde_json::json;
-use sinew_control::brain::MAX_SHOVES;
-use sinew_control::{Brain, Controller, DEFAULT_STARTS, Entry, Outcome, Setting, Trials, mean_score, median_distance};
+use sinew_control::take::JOINTS;
+use sinew_control::terms::MAX_SHOVES;
+use sinew_control::{Brain, Controller, DEFAULT_STARTS, Outcome, Setting, Take, Terms, mean_score, median_distance};
 use sinew_model::{Arena, file};
-use sinew_physics::{Recording, TICK, default_steps_per_tick, steps_per_tick};
+use sinew_physics::{default_steps_per_tick, steps_per_tick};
 
 use super::{Options, Report, STEP_RANGE, number_in};
 
@@ -38,20 +40,22 @@ impl Evaluate {
         let (brain, body) = Brain::open_for(&self.brain, arena.as_ref().unwrap_or(&Arena::flat()))?;
         let arena = arena.unwrap_or(brain.arena.clone());
         let steps = self.dt.map_or_else(|| default_steps_per_tick(&body), steps_per_tick);
-        let setting = Setting::new(body.clone(), brain.task, arena, steps, options.instructions()?)
-            .with_shoves(self.shoves.unwrap_or(brain.shoves));
+        let terms = Arc::new(Terms { shoves: self.shoves.unwrap_or(brain.terms.shoves), ..brain.terms.clone() });
+        let setting = Setting::new(body.clone(), brain.task, terms, arena, steps, options.instructions()?);
         let outcomes = setting.evaluate(&brain.controller, options.seed, self.starts as usize);
         if let Some(folder) = &self.motions {
             std::fs::create_dir_all(folder)
                 .with_context(|| format!("{}: cannot be made a folder", folder.display()))?;
-            outcomes.par_iter().enumerate().try_for_each(|(index, outcome)| {
-                record(&setting, &brain.controller, options.seed, index, outcome, folder)
+            (0..self.starts).into_par_iter().try_for_each(|index| {
+                // Alone, a start gives the same bits as it did among the others.
+                let take = Take::new(&setting, &brain.controller, &setting.conditions(options.seed, index.into()));
+                file::save(&folder.join(format!("{index:02}.sto")), |out| take.write_sto(out))
             })?;
         }
 
         let (score, distance) = (mean_score(&outcomes), median_distance(&outcomes));
         let count = |has: fn(&&Outcome) -> bool| outcomes.iter().filter(has).count();
-        let text = format!(
+        let mut text = format!(
             "{}, {} on {}: score {score:.2}\nOf {} starts, {} succeeded and {} fell. The median distance was {distance:.2} m.",
             body.name,
             brain.task,
@@ -60,31 +64,30 @@ impl Evaluate {
             count(|outcome| outcome.success),
             count(|outcome| outcome.fell)
         );
-        Ok(Report {
-            text,
-            json: json!({"score": score, "median_distance": distance, "dt": setting.model.dt(), "starts": outcomes}),
-        })
+        let mut json =
+            json!({"score": score, "median_distance": distance, "dt": setting.model.dt(), "starts": outcomes});
+        if let Some(correlations) = correlations(&setting, &brain.controller, options.seed, self.starts) {
+            let each: Vec<_> = correlations.iter().map(|(name, it)| format!("{name} {it:.2}")).collect();
+            text += &format!("\nCorrelation with the reference: {}", each.join(", "));
+            json["correlations"] = json!(correlations);
+        }
+        Ok(Report { text, json })
     }
 }
 
-/// Runs one start again, alone, which gives the same bits as it did among the others.
-fn record(
+/// Each knee's and ankle's with the reference as it came, as a mean over the starts.
+fn correlations(
     setting: &Arc<Setting>,
     controller: &Controller,
     seed: u64,
-    index: usize,
-    outcome: &Outcome,
-    folder: &Path,
-) -> sinew_model::Result<()> {
-    let conditions = &setting.conditions(seed, index as u64);
-    let mut trials = Trials::new(setting.clone(), &[Entry { controller, conditions }], setting.seconds());
-    file::save(&folder.join(format!("{index:02}.sto")), |out| {
-        let mut recording = Recording::new(out, setting.body(), (outcome.seconds / TICK).round() as usize + 1)?;
-        recording.row(0.0, trials.worlds(), 0)?;
-        while !trials.is_over() {
-            trials.tick();
-            recording.row(trials.seconds(), trials.worlds(), 0)?;
-        }
-        Ok(())
-    })
+    starts: u32,
+) -> Option<BTreeMap<&'static str, f64>> {
+    setting.terms.reference.as_ref()?;
+    let of_start = |index: u32| {
+        let take = Take::new(setting, controller, &setting.conditions(seed, index.into()));
+        JOINTS.map(|name| take.correlation(name).unwrap_or(0.0))
+    };
+    let each: Vec<_> = (0..starts).into_par_iter().map(of_start).collect();
+    let mean = |place: usize| each.iter().map(|start| start[place]).sum::<f64>() / f64::from(starts);
+    Some(JOINTS.into_iter().zip((0..).map(mean)).collect())
 }

@@ -26,7 +26,7 @@ impl Inspect {
             of_replay(&Replay::open(path)?)
         } else if Arena::is_named(path) {
             of_arena(&Arena::open(path)?)
-        } else if [".sto", ".mot", ".csv", ".tsv", ".txt"].iter().any(|ending| is_named(path, ending)) {
+        } else if Table::is_named(path) {
             of_table(&path.file_stem().unwrap_or_default().to_string_lossy(), &Table::open(path)?)
         } else {
             of_body(&BodySource::open(path)?.1)

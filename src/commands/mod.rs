@@ -140,6 +140,22 @@ fn number_in(range: RangeInclusive<f64>) -> impl Clone + Fn(&str) -> Result<f64,
     }
 }
 
+#[derive(Args)]
+pub struct Recording {
+    /// A .mot, .sto or CSV file of a human's joint angles [default for imitating: one that is generated]
+    #[arg(long, value_name = "MOTION")]
+    reference: Option<PathBuf>,
+    /// Only the part of the reference between two of its own times
+    #[arg(long, num_args = 2, value_names = ["FROM", "TO"], requires = "reference", value_parser = number_in(-1e13..=1e13))]
+    between: Option<Vec<f64>>,
+}
+
+impl Recording {
+    fn between(&self) -> [f64; 2] {
+        self.between.as_ref().map_or(sinew_model::reference::WHOLE, |times| [times[0], times[1]])
+    }
+}
+
 /// The steps that `--dt` accepts.
 const STEP_RANGE: RangeInclusive<f64> = 1e-6..=0.01;
 

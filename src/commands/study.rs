@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use sinew_studies::{Plan, STUDIES};
 
-use super::{Options, Report, number_in};
+use super::{Options, Recording, Report, number_in};
 
 #[derive(clap::Args)]
 pub struct Study {
@@ -16,6 +16,11 @@ pub struct Study {
     /// Wall time for each run, in place of the study's own
     #[arg(long, value_name = "S", conflicts_with = "quick", value_parser = number_in(0.001..=1e7))]
     seconds: Option<f64>,
+    /// How many seeds to run, from --seed on [default: 3, or 1 with --quick]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=100))]
+    seeds: Option<u64>,
+    #[command(flatten)]
+    recording: Recording,
     /// For report.html, results.json and the brains
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -28,6 +33,9 @@ impl Study {
             is_quick: self.quick,
             seconds: self.seconds,
             seed: options.seed,
+            seed_count: self.seeds,
+            between: self.recording.between(),
+            reference: self.recording.reference,
             instructions: options.instructions()?,
             tell: &|doing| eprintln!("{doing}"),
         };

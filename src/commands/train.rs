@@ -8,25 +8,34 @@ use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
-use sinew_control::brain::MAX_SHOVES;
+use sinew_control::terms::{MAX_SHOVES, SPEEDS, USUAL_SPEED};
 use sinew_control::{Brain, Outcome, Task, median_distance};
 use sinew_learn::neural::Checkpoint;
 use sinew_learn::{Budget, Lesson, Method, Origin, Point, Settings, Training};
-use sinew_model::{Arena, Body, BodySource, file};
+use sinew_model::human::Legs;
+use sinew_model::{Arena, Body, BodySource, Reference, file};
 
-use super::{Options, Report, number_in, protect_inputs};
+use super::{Options, Recording, Report, number_in, protect_inputs, wrong_usage};
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("budget").required(true))]
 pub struct Train {
-    /// A .creature.ron file, an .osim file, or a starter's name
+    /// A .creature.ron, .human.ron or .osim file, or a built-in name
     body: PathBuf,
     /// [default: run]
     #[arg(long, value_parser = PossibleValuesParser::new(Task::ALL.map(Task::name)).try_map(|name| Task::ALL.into_iter().find(|task| task.name() == name).ok_or("no such task")))]
     task: Option<Task>,
-    /// [default: cma]
+    /// For walk, in m/s [default: 1.3]
+    #[arg(long, value_parser = number_in(SPEEDS))]
+    speed: Option<f64>,
+    #[command(flatten)]
+    recording: Recording,
+    /// For imitate: the network, reward, contact, strength and lean of the stairs-and-ramps paper
+    #[arg(long, value_parser = ["paper"])]
+    preset: Option<String>,
+    /// [default: cma, or ppo for imitate]
     #[arg(long, value_parser = PossibleValuesParser::new(Method::ALL.map(Method::name)).try_map(|name| Method::named(&name).ok_or("no such method")))]
     method: Option<Method>,
     /// Changes settings of DDPG, SAC or PPO. `sinew settings` prints them all
@@ -63,7 +72,8 @@ pub struct Train {
 impl Train {
     pub fn run(self, options: &Options) -> Result<Report> {
         let began = Instant::now();
-        let inputs = || [&self.body].into_iter().chain(&self.arena).chain(&self.settings);
+        let inputs =
+            || [&self.body].into_iter().chain(&self.arena).chain(&self.settings).chain(&self.recording.reference);
         protect_inputs(&self.out, inputs())?;
         if let Some(curve) = &self.curve {
             protect_inputs(curve, inputs().chain(&self.from).chain([&self.out]))?;
@@ -81,7 +91,7 @@ impl Train {
             (training.champion(), training.simulated_seconds(), began.elapsed().as_secs_f64());
         let count = |has: fn(&&Outcome) -> bool| champion.outcomes.iter().filter(has).count();
         let (distance, upright) = (median_distance(&champion.outcomes), count(|outcome| !outcome.fell));
-        let finishing = if champion.setting.is_course() {
+        let finishing = if champion.setting.is_course() || task == Task::Imitate {
             format!(", finishing in {}", count(|it| it.success))
         } else {
             String::new()
@@ -107,31 +117,55 @@ impl Train {
 
     /// What to learn, what from, and that in words.
     fn plan(&self, source: BodySource, body: Arc<Body>) -> Result<(Lesson, Origin, String)> {
-        let usual = Lesson { tunes_muscles: self.tune_muscles, ..Lesson::new(source, body, Task::Run) };
+        let implied = self.recording.reference.as_ref().map(|_| Task::Imitate).or(self.speed.map(|_| Task::Walk));
+        let task = self.task.or(implied).unwrap_or(Task::Run);
+        let usual = Lesson { tunes_muscles: self.tune_muscles, ..Lesson::new(source, body, task) };
         if self.resume {
             return self.resumption(usual);
         }
         let lesson = self.with_options(usual)?;
         let (origin, from) = match self.from.as_deref() {
-            None if lesson.method != Method::Cma => (Origin::Fastest, "a gait that CMA-ES finds first".into()),
-            Some(path) if path != Path::new("nothing") => {
-                let (brain, body) = Brain::open(path)?;
+            None => lesson.fastest_origin(),
+            Some(path) if path == Path::new("nothing") => (Origin::Nothing, "nothing".into()),
+            Some(path) => {
+                let (brain, body) = Brain::open_for(path, &lesson.arena)?;
                 (Origin::Borrowed(brain, body), path.display().to_string())
             }
-            _ => (Origin::Nothing, "nothing".into()),
         };
         Ok((lesson, origin, from))
     }
 
     fn with_options(&self, usual: Lesson) -> Result<Lesson> {
-        Ok(Lesson {
+        let about_body = || self.body.display().to_string();
+        let mut lesson = Lesson {
             task: self.task.unwrap_or(usual.task),
             method: self.method.unwrap_or(usual.method),
-            shoves: self.shoves.unwrap_or(usual.shoves),
             arena: self.arena.as_deref().map_or(Ok(usual.arena), Arena::open)?,
-            settings: self.settings.as_deref().map_or(Ok(usual.settings), Settings::open)?,
             ..usual
-        })
+        };
+        if self.preset.is_some() {
+            lesson = lesson.as_in_paper().with_context(about_body)?;
+        }
+        if let Some(path) = &self.settings {
+            lesson.settings = lesson.settings.changed_by_file(path)?;
+        }
+        let Lesson { task, terms, body, arena, .. } = &mut lesson;
+        if (self.speed.is_some() && *task != Task::Walk)
+            || (self.recording.reference.is_some() && *task != Task::Imitate)
+        {
+            wrong_usage("--speed goes with --task walk, and --reference with --task imitate".into());
+        }
+        terms.shoves = self.shoves.unwrap_or(terms.shoves);
+        terms.speed = self.speed.or(terms.speed).or((*task == Task::Walk).then_some(USUAL_SPEED));
+        if *task == Task::Imitate {
+            Legs::of(body).with_context(about_body)?;
+            terms.reference = Some(match (&self.recording.reference, terms.reference.take()) {
+                (Some(path), _) => Reference::open(path, self.recording.between(), body, arena)?,
+                (None, Some(resumed)) => resumed,
+                (None, None) => Reference::generate(body, arena)?,
+            });
+        }
+        Ok(lesson)
     }
 
     /// A resumed brain keeps its own lesson, and its settings unless others are given.
@@ -142,12 +176,12 @@ impl Train {
         }
         let method = Method::named(&brain.training.method).unwrap_or(Method::Cma);
         let checkpoint = Checkpoint::beside(&self.out, &brain).context("remove it to go on from the brain alone")?;
-        let settings = checkpoint.as_ref().map_or(Ok(usual.settings.clone()), Checkpoint::settings)?;
-        let (task, arena, shoves) = (brain.task, brain.arena.clone(), brain.shoves);
-        let lesson = self.with_options(Lesson { task, arena, shoves, method, settings, ..usual })?;
+        let settings = checkpoint.as_ref().map_or(Ok(Settings::for_task(brain.task)), Checkpoint::settings)?;
+        let (task, arena, terms) = (brain.task, brain.arena.clone(), brain.terms.clone());
+        let lesson = self.with_options(Lesson { task, arena, terms, method, settings, ..usual })?;
         for (part, is_same) in [
             ("body", brain.body.moves_like(&lesson.source)),
-            ("task", task == lesson.task && shoves == lesson.shoves),
+            ("task", task == lesson.task && brain.terms == lesson.terms),
             ("arena", brain.arena == lesson.arena),
             ("method", method == lesson.method),
         ] {

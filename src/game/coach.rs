@@ -60,7 +60,7 @@ impl Coach {
         let least_score = current.as_ref().map_or(f64::MIN, |(brain, _)| brain.training.score);
         let mut lesson = Lesson {
             arena: arena.clone(),
-            shoves: current.as_ref().map_or(0.0, |(brain, _)| brain.shoves),
+            terms: current.as_ref().map(|(brain, _)| brain.terms.clone()).unwrap_or_default(),
             method: slot.method,
             settings: self.settings.clone(),
             tunes_muscles: slot.is_tuned,
@@ -76,7 +76,9 @@ impl Coach {
                 let checkpoint = Checkpoint::beside(&path, &brain).ok().flatten();
                 Origin::Resumed(brain, checkpoint.filter(|it| it.settings().is_ok_and(|it| it == self.settings)))
             }
-            None => self.relative(library, slot, own, fits).map_or(Origin::Fastest, |it| Origin::Borrowed(it.0, it.1)),
+            None => self
+                .relative(library, slot, own, fits)
+                .map_or_else(|| lesson.fastest_origin().0, |it| Origin::Borrowed(it.0, it.1)),
         };
         let keep = move |training: &Training| {
             if training.champion().score < least_score {

@@ -18,7 +18,10 @@ impl Dialogs {
     pub fn open(&mut self) {
         self.ask(|| {
             rfd::FileDialog::new()
-                .add_filter("Creatures, brains, arenas, replays and models", &["ron", "brain", "replay", "osim"])
+                .add_filter(
+                    "All that Sinew opens",
+                    &["ron", "brain", "replay", "osim", "mot", "sto", "csv", "tsv", "txt"],
+                )
                 .pick_file()
                 .map(Answer::Open)
         });

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 use sinew_model::body::Kind;
+use sinew_model::human::Legs;
 use sinew_model::{Body, BodySource};
 use sinew_physics::Worlds;
 
@@ -89,14 +90,16 @@ impl Figure {
             .iter()
             .map(|shape| (shape.bone, shape.ends.map(|end| end.as_vec3()), shape.radius as f32))
             .collect();
-        if body.kind == Kind::OpenSim {
-            limbs.extend(sticks(&body, size));
+        match (body.kind, Legs::of(&body)) {
+            (Kind::Creature, _) => {}
+            (Kind::OpenSim, Ok(legs)) => limbs = super::skeleton::capsules(&body, &legs),
+            (Kind::OpenSim, Err(_)) => limbs.extend(sticks(&body, size)),
         }
         let colour = |bone: &sinew_model::body::Bone| match source {
             BodySource::Creature(creature) => {
                 creature.bone(&bone.name).and_then(|bone| bone.colour).unwrap_or(PALETTE[0])
             }
-            BodySource::OpenSim(_) => IVORY,
+            _ => IVORY,
         };
         let rest = Stance::at_rest(&body);
         // The head is far forward, high up and thick, which a foot is not.

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 use bevy_egui::egui;
+use sinew_model::BodySource;
 use sinew_physics::InstructionSet;
 
 use super::scene::Scene;
@@ -18,7 +19,8 @@ const FRAMES: usize = 300;
 pub fn frame_times(body: &Path, instructions: InstructionSet) -> anyhow::Result<Vec<(&'static str, Vec<f64>)>> {
     let folder = tempfile::tempdir()?;
     let mut library = Library::open(folder.path().into()).0;
-    let slot = library.import(body)?;
+    let (source, body) = BodySource::open(body)?;
+    let slot = library.adopt(source, body.into(), None);
     library.save()?;
     let (mut shell, context) = (Shell::new(folder.path().into(), instructions, 0), egui::Context::default());
     theme::apply(&context);

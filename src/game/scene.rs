@@ -80,6 +80,13 @@ impl Scene {
         self.add(Form::Sphere, ends, Vec3::new(radius, ends[0].distance(ends[1]) / 2.0, radius), paint);
     }
 
+    pub fn arrow(&mut self, [from, to]: [Vec3; 2], radius: f32, paint: Paint) {
+        let way = (to - from).normalize_or_zero();
+        let barbs =
+            [-1.0, 1.0].map(|side| to + (side * way.cross(Vec3::Z).normalize_or(Vec3::X) - 2.0 * way) * 3.5 * radius);
+        [from].into_iter().chain(barbs).for_each(|tail| self.capsule([tail, to], radius, paint));
+    }
+
     pub fn block(&mut self, centre: Vec3, rotation: Quat, sides: Vec3, paint: Paint) {
         self.push(Part { form: Form::Cube, paint, centre, rotation, scale: sides });
     }

@@ -1,11 +1,14 @@
 //! What is around every screen: the top bar, the way between screens, and saving.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use bevy::prelude::Resource;
 use bevy_egui::egui::{self, Key, Modifiers, RichText};
-use sinew_control::Task;
-use sinew_model::{Arena, Creature, Refusal, file};
+use sinew_control::{Brain, Task};
+use sinew_model::body::Kind;
+use sinew_model::human::Legs;
+use sinew_model::{Arena, BodySource, Creature, Refusal, Result, Table, file};
 use sinew_physics::InstructionSet;
 use sinew_race::{Entrant, Replay};
 
@@ -13,6 +16,7 @@ use super::coach::Coach;
 use super::dialogs::{Answer, Dialogs};
 use super::gym::Gym;
 use super::home::Home;
+use super::lab::{self, Lab};
 use super::library::{ArenaId, Id, Library, Slot};
 use super::notices::Notices;
 use super::races::Races;
@@ -50,6 +54,9 @@ pub enum Go {
     Race(Option<Id>, Option<ArenaId>),
     /// A race between brains of the slot's creature.
     Compare(Slot, Vec<Entrant>),
+    /// The lobby, against this entrant.
+    Challenge(Entrant),
+    Lab,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,6 +65,7 @@ enum Screen {
     Workshop,
     Gym,
     Races,
+    Lab,
 }
 
 #[derive(Resource)]
@@ -69,6 +77,7 @@ pub struct Shell {
     workshop: Option<Workshop>,
     gym: Option<Gym>,
     races: Races,
+    lab: Option<Lab>,
     since_save: f64,
     /// What the player has been told about saving, so that it is said once.
     trouble: Option<Refusal>,
@@ -96,24 +105,52 @@ impl Shell {
             screen: Screen::Home,
             workshop: None,
             gym: None,
+            lab: None,
             since_save: 0.0,
             trouble: None,
         }
     }
 
     pub fn open(&mut self, path: &Path) {
-        let opened = if file::is_named(path, ".replay") {
-            Replay::open(path).map(|replay| {
-                self.go(Go::Race(None, None));
-                self.races.watch(replay, &self.shared);
-            })
-        } else if Arena::is_named(path) {
-            let id = Arena::open(path).map(|arena| self.shared.library.arenas.adopt(&arena));
-            id.map(|id| self.go(Go::Race(None, Some(id))))
-        } else {
-            self.shared.library.import(path).map(|slot| self.go(Go::Train(slot)))
-        };
+        let opened = self.try_to_open(path);
         self.shared.notices.report(opened);
+    }
+
+    fn try_to_open(&mut self, path: &Path) -> Result<()> {
+        if file::is_named(path, ".replay") {
+            let replay = Replay::open(path)?;
+            self.go(Go::Race(None, None));
+            self.races.watch(replay, &self.shared);
+        } else if Arena::is_named(path) {
+            let id = self.shared.library.arenas.adopt(&Arena::open(path)?);
+            self.go(Go::Race(None, Some(id)));
+        } else if Table::is_named(path) {
+            let (lab, shared) = self.enter_lab();
+            lab.open_motion(path, shared)?;
+        } else if file::is_named(path, ".brain") {
+            let (brain, body) = Brain::open(path)?;
+            if lab::is_for_lab(&brain, &body) {
+                let (lab, shared) = self.enter_lab();
+                return lab.open_brain(path, shared);
+            }
+            let slot = self.shared.library.adopt(brain.body.clone(), body, Some(brain));
+            self.go(Go::Train(slot));
+        } else {
+            let (source, body) = BodySource::open(path)?;
+            // In the Lab, a model that does not fit is told what it lacks.
+            if body.kind == Kind::OpenSim && (self.screen == Screen::Lab || Legs::of(&body).is_ok()) {
+                let (lab, shared) = self.enter_lab();
+                return lab.open_model(source, body, shared).map_err(|refusal| refusal.within(path.display()));
+            }
+            let slot = self.shared.library.adopt(source, Arc::new(body), None);
+            self.go(Go::Train(slot));
+        }
+        Ok(())
+    }
+
+    fn enter_lab(&mut self) -> (&mut Lab, &mut Shared) {
+        self.screen = Screen::Lab;
+        (self.lab.get_or_insert_with(|| Lab::new(&self.shared)), &mut self.shared)
     }
 
     pub fn title(&self) -> String {
@@ -122,6 +159,7 @@ impl Shell {
             Screen::Workshop => self.workshop.as_ref().map(|workshop| format!("Workshop: {}", workshop.title())),
             Screen::Gym => self.gym.as_ref().map(|gym| format!("Gym: {}", gym.title(&self.shared))),
             Screen::Races => Some(self.races.title(&self.shared)),
+            Screen::Lab => self.lab.as_ref().map(Lab::title),
         };
         format!("{} - Sinew", subject.unwrap_or_default())
     }
@@ -148,6 +186,7 @@ impl Shell {
             Screen::Workshop => self.workshop.as_mut().and_then(|workshop| workshop.show(ui, scene, &mut self.shared)),
             Screen::Gym => self.gym.as_mut().and_then(|gym| gym.show(ui, scene, &mut self.shared)),
             Screen::Races => self.races.show(ui, scene, &mut self.shared),
+            Screen::Lab => self.lab.as_mut().and_then(|lab| lab.show(ui, scene, &mut self.shared)),
         };
         self.shared.notices.show(context, seconds);
         from_screen.or(from_bar).into_iter().for_each(|go| self.go(go));
@@ -187,7 +226,7 @@ impl Shell {
     /// The creature that the screen is about, if it is in the library.
     fn subject(&self) -> Option<Id> {
         match self.screen {
-            Screen::Home => Some(self.home.chosen().clone()),
+            Screen::Home | Screen::Lab => Some(self.home.chosen().clone()),
             Screen::Workshop => self.workshop.as_ref()?.id.clone(),
             Screen::Gym => Some(self.gym.as_ref()?.slot.id.clone()),
             Screen::Races => Some(self.races.racer().clone()),
@@ -203,11 +242,13 @@ impl Shell {
             (Screen::Workshop, "Workshop", "Change this creature"),
             (Screen::Gym, "Gym", "Train this creature"),
             (Screen::Races, "Races", "Race this creature, build arenas and watch replays"),
+            (Screen::Lab, "Lab", "Human models that walk and climb"),
         ];
         for (screen, name, tip) in tabs {
             if ui.selectable_label(self.screen == screen, name).on_hover_text(tip).clicked() && self.screen != screen {
                 go = match screen {
                     Screen::Home => Some(Go::Home),
+                    Screen::Lab => Some(Go::Lab),
                     Screen::Workshop => self.subject().map(Go::Edit),
                     Screen::Gym if self.screen == Screen::Workshop => {
                         self.workshop.as_mut().map(|workshop| workshop.train(&mut self.shared.library))
@@ -226,7 +267,7 @@ impl Shell {
             if ui
                 .button("Open…")
                 .on_hover_text(
-                    "A creature, brain, arena, replay or OpenSim model (Ctrl+O). Or drop the file on this window",
+                    "A creature, brain, arena, replay, OpenSim model or recording (Ctrl+O). Or drop the file on this window",
                 )
                 .clicked()
                 || is_asked
@@ -235,6 +276,9 @@ impl Shell {
             }
             if self.trouble.is_some() {
                 ui.colored_label(theme::ACCENT, "⚠ Not saved");
+            }
+            if self.lab.as_ref().is_some_and(Lab::is_training) {
+                ui.weak("The Lab is training");
             }
             let mut active: Vec<_> = self
                 .shared
@@ -261,6 +305,11 @@ impl Shell {
     pub fn go(&mut self, go: Go) {
         match go {
             Go::Home => (self.home, self.screen) = (Home::new(&self.shared, self.subject()), Screen::Home),
+            Go::Lab => drop(self.enter_lab()),
+            Go::Challenge(rival) => {
+                self.races.challenge(rival, None, &mut self.shared);
+                self.screen = Screen::Races;
+            }
             Go::Draw(creature) => self.enter_workshop(Workshop::new(creature, None)),
             Go::Edit(id) if self.workshop.as_ref().is_some_and(|workshop| workshop.id.as_ref() == Some(&id)) => {
                 self.screen = Screen::Workshop

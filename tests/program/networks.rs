@@ -3,7 +3,8 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use serde_json::Value;
-use sinew_control::Brain;
+use sinew_control::{Brain, Task};
+use sinew_learn::Settings;
 
 use crate::Folder;
 
@@ -103,7 +104,7 @@ fn a_run_that_diverges_says_so_and_keeps_its_last_good_brain() {
 fn the_printed_settings_are_a_settings_file_and_a_wrong_one_is_named() {
     let folder = Folder::new();
     let text = String::from_utf8(folder.run("settings").stdout).unwrap();
-    assert_eq!(sinew_learn::Settings::parse(&text), Ok(sinew_learn::Settings::default()));
+    assert_eq!(Settings::for_task(Task::Imitate).changed_by(&text), Ok(Settings::default()));
     let train = "train hound --method ppo --from nothing --settings a.ron --experience 1 --out a.brain";
     fs::write(folder.path("a.ron"), "(network: (width: 24, depth: 3), ppo: (on_off: true))").unwrap();
     folder.json(train);

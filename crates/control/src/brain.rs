@@ -4,13 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use sinew_model::human::Legs;
 use sinew_model::{Arena, Body, BodySource, Result, file, require};
 use sinew_physics::{InstructionSet, default_steps_per_tick};
 
-use crate::{Network, Rhythm, Setting, Task, starter_brain};
+use crate::{Network, Rhythm, Setting, Task, Terms, Walker, starter_brain};
 
 pub const FORMAT: u32 = 1;
-pub const MAX_SHOVES: f64 = 2.0;
 const LIMIT_MB: u64 = 64;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -18,12 +18,11 @@ const LIMIT_MB: u64 = 64;
 pub struct Brain {
     pub format: u32,
     pub task: Task,
-    /// How hard it is shoved in its task: see [`Setting::with_shoves`].
-    #[serde(default)]
-    pub shoves: f64,
     pub training: Record,
     pub controller: Controller,
     pub arena: Arena,
+    #[serde(default)]
+    pub terms: Terms,
     pub body: BodySource,
 }
 
@@ -31,6 +30,7 @@ pub struct Brain {
 pub enum Controller {
     Rhythm(Rhythm),
     Network(Rhythm, Network),
+    Walker(Walker),
 }
 
 impl Controller {
@@ -41,18 +41,24 @@ impl Controller {
         }
     }
 
-    pub fn rhythm(&self) -> &Rhythm {
-        let (Self::Rhythm(rhythm) | Self::Network(rhythm, _)) = self;
-        rhythm
+    pub fn rhythm(&self) -> Option<&Rhythm> {
+        if let Self::Rhythm(rhythm) | Self::Network(rhythm, _) = self { Some(rhythm) } else { None }
+    }
+
+    pub fn walker(&self) -> Option<Walker> {
+        if let Self::Walker(walker) = self { Some(*walker) } else { None }
     }
 
     pub fn network(&self) -> Option<&Network> {
         if let Self::Network(_, network) = self { Some(network) } else { None }
     }
 
-    pub fn check(&self, body: &Body) -> Result<()> {
-        self.rhythm().check(body)?;
-        self.network().map_or(Ok(()), |network| network.check(self.rhythm(), body))
+    pub fn check(&self, body: &Body, terms: &Terms) -> Result<()> {
+        match self {
+            Self::Rhythm(rhythm) => rhythm.check(body),
+            Self::Network(rhythm, network) => rhythm.check(body).and_then(|()| network.check(rhythm, body, terms)),
+            Self::Walker(walker) => Legs::of(body).and_then(|_| walker.check()),
+        }
     }
 }
 
@@ -84,8 +90,8 @@ impl Brain {
         let brain: Self = file::from_ron(text, FORMAT)?;
         let body = brain.body.body().map_err(|refusal| refusal.within("its body"))?;
         brain.arena.check().map_err(|refusal| refusal.within("its arena"))?;
-        brain.controller.check(&body).map_err(|refusal| refusal.within("its controller"))?;
-        require!((0.0..=MAX_SHOVES).contains(&brain.shoves), "its shoves must be from 0 to {MAX_SHOVES}");
+        brain.terms.check(brain.task, &body).map_err(|refusal| refusal.within("its terms"))?;
+        brain.controller.check(&body, &brain.terms).map_err(|refusal| refusal.within("its controller"))?;
         file::require_names("method", [&brain.training.method])?;
         let Record { score, simulated_seconds, .. } = brain.training;
         require!(
@@ -106,6 +112,6 @@ impl Brain {
     /// Its own task in its own arena, at the usual step. `body` is what its own body builds.
     pub fn setting(&self, body: Arc<Body>, instructions: InstructionSet) -> Arc<Setting> {
         let steps = default_steps_per_tick(&body);
-        Setting::new(body, self.task, self.arena.clone(), steps, instructions).with_shoves(self.shoves)
+        Setting::new(body, self.task, Arc::new(self.terms.clone()), self.arena.clone(), steps, instructions)
     }
 }

@@ -19,6 +19,10 @@ pub struct Conditions {
     pub shoves: Vec<Vec3>,
     /// How many of the steering task's bearings to leave out at the start.
     pub skipped_bearings: usize,
+    /// The row of the reference that it starts at.
+    pub first_row: usize,
+    /// One more shove, with the seconds into the trial at which it begins.
+    pub push: Option<(f64, Vec3)>,
 }
 
 /// How many shoves a trial of so many seconds has room for.
@@ -34,13 +38,15 @@ pub fn random_shove(strength: f64, random: &mut impl Rng) -> Vec3 {
 
 impl Conditions {
     pub fn calm(start: Frame) -> Self {
-        Self { start, shoves: Vec::new(), skipped_bearings: 0 }
+        Self { start, shoves: Vec::new(), skipped_bearings: 0, first_row: 0, push: None }
     }
 
     /// The force at a time in the body's units.
     pub(crate) fn shove(&self, time: f64, scale: &Scale) -> Vec3 {
         let shove = self.shoves.get((time / SHOVE_INTERVAL) as usize);
         let due = shove.filter(|_| time % SHOVE_INTERVAL > SHOVE_INTERVAL - SHOVE_DURATION);
-        due.map_or(Vec3::ZERO, |shove| *shove * (scale.weight / SHOVE_DURATION) as f32)
+        let push =
+            self.push.as_ref().filter(|(seconds, _)| (0.0..SHOVE_DURATION).contains(&(time - seconds / scale.time)));
+        push.map(|(_, push)| push).or(due).map_or(Vec3::ZERO, |shove| *shove * (scale.weight / SHOVE_DURATION) as f32)
     }
 }

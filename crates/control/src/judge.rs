@@ -5,8 +5,9 @@ use serde::Serialize;
 use sinew_model::body::Kind;
 use sinew_physics::{Model, Readings, TICK};
 
-use crate::task::Tally;
-use crate::{Route, Setting, Style};
+use crate::task::{SETTLING_SECONDS, Tally};
+use crate::track::Cue;
+use crate::{Route, Setting, Style, Task};
 
 /// The cosine of 70 degrees.
 const LEAST_UPRIGHT: f32 = 0.342_020_14;
@@ -21,6 +22,8 @@ pub struct Outcome {
     pub fell: bool,
     pub success: bool,
     pub score: f64,
+    /// Along x: after the first 5 s, or in a shorter trial over all of it.
+    pub speed: f64,
     #[serde(skip)]
     pub style: Style,
 }
@@ -82,7 +85,7 @@ impl Judge {
     }
 
     /// After each tick. `upright` is the cosine of the root's lean, and `course` the way to go.
-    pub fn watch(&mut self, setting: &Setting, readings: &Readings, upright: f32, course: Vec3) {
+    pub fn watch(&mut self, setting: &Setting, readings: &Readings, upright: f32, course: Vec3, cue: Cue) {
         if readings.has_failed(self.world) {
             self.has_fallen = true;
             return;
@@ -105,19 +108,39 @@ impl Judge {
         if travel.y > tally.leap && readings.links.iter().all(|link| link.ground_force.y[self.world] == 0.0) {
             tally.leap = travel.y;
         }
+        tally.seconds += TICK;
+        if tally.seconds < SETTLING_SECONDS + TICK / 2.0 {
+            tally.settled = travel.x;
+        }
+        if let Some(track) = &setting.track {
+            tally.miss = track.miss(cue, readings, self.world);
+            tally.likeness += tally.miss.likeness();
+        }
         self.route.follow(&setting.arena, centre);
         tally.progress = self.route.progress(&setting.arena) - self.first_progress;
         tally.has_finished = !self.has_fallen && setting.is_course() && self.route.has_finished(&setting.arena);
     }
 
-    pub fn outcome(&self, setting: &Setting, ticks: u32, allowed_ticks: u32, style: Style) -> Outcome {
+    pub fn outcome(
+        &self,
+        setting: &Setting,
+        readings: &Readings,
+        ticks: u32,
+        allowed_ticks: u32,
+        style: Style,
+    ) -> Outcome {
         let share = f64::from(ticks) / f64::from(allowed_ticks);
+        let has_arrived = match &setting.track {
+            Some(track) if setting.task == Task::Imitate => track.is_at_end(readings, self.world),
+            _ => self.tally.has_finished || !setting.is_course(),
+        };
         Outcome {
             distance: self.tally.travel.x,
             seconds: f64::from(ticks) / TICK.recip(),
             fell: self.has_fallen,
-            success: !self.has_fallen && (self.tally.has_finished || !setting.is_course()),
-            score: setting.task.score(&self.tally, share, setting.scale.size),
+            success: !self.has_fallen && has_arrived,
+            score: setting.task.score(&self.tally, share, setting),
+            speed: self.tally.speed(),
             style,
         }
     }

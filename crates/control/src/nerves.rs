@@ -5,6 +5,7 @@ use sinew_physics::{LANES, Lanes, Lanes3, Readings, TICK};
 use crate::network::Drive;
 use crate::rhythm::{FEATURES, Feature, Sense};
 use crate::senses::senses;
+use crate::track::{Cue, Track};
 use crate::{Rhythm, Setting};
 
 /// A point on the unit circle. Turning one needs no trigonometry, so it has the same bits everywhere.
@@ -32,6 +33,8 @@ struct Reflex {
     weights: [Lanes; FEATURES],
     /// What a network adds to its target.
     command: Lanes,
+    /// The angle and speed of a reference, which stand in for rest.
+    goal: Option<[Lanes; 2]>,
     target: Lanes,
 }
 
@@ -71,7 +74,7 @@ impl Phase {
 impl Nerves {
     /// The rhythms may differ in their numbers, but not in their limbs, reflexes or period.
     pub fn new<'a>(setting: &Setting, rhythms: impl Iterator<Item = &'a Rhythm>) -> Self {
-        let mut nerves = Self::default();
+        let mut nerves = Self { period: 1, ..Self::default() };
         for (world, rhythm) in rhythms.enumerate().take(LANES) {
             if world == 0 {
                 nerves.wire(setting, rhythm);
@@ -107,6 +110,10 @@ impl Nerves {
     /// Where each reflex last pulled its joint to, from rest.
     pub fn targets(&self) -> impl Iterator<Item = Lanes> + '_ {
         self.reflexes.iter().map(|reflex| reflex.target)
+    }
+
+    pub(crate) fn follow(&mut self, track: &Track, cues: &[Cue]) {
+        self.reflexes.iter_mut().for_each(|reflex| reflex.goal = Some(track.goal(cues, reflex.coordinate)));
     }
 
     pub(crate) fn command(&mut self, drive: &Drive, actions: &[Lanes]) {
@@ -173,12 +180,13 @@ impl Nerves {
         excitations.fill(self.tone);
         excitations.iter_mut().zip(&self.commands).for_each(|(excitation, &command)| *excitation += command);
         for reflex in &mut self.reflexes {
-            let rest = setting.body().coordinates[reflex.coordinate].rest as f32;
+            let still = [Lanes::splat(setting.body().coordinates[reflex.coordinate].rest as f32), Lanes::ZERO];
+            let [rest, speed] = reflex.goal.unwrap_or(still);
             let terms = reflex.weights.iter().zip(&self.limbs[reflex.limb].features);
             let target = terms.fold(reflex.command + rest, |sum, (&weight, &feature)| sum + weight * feature);
             reflex.target = target - rest;
             let effort = reflex.stiffness * (target - readings.coordinates[reflex.coordinate])
-                - reflex.damping * readings.speeds[reflex.coordinate] * time;
+                - reflex.damping * (readings.speeds[reflex.coordinate] - speed) * time;
             for &(muscle, share) in &setting.recruits[reflex.coordinate] {
                 excitations[muscle] += effort * share;
             }

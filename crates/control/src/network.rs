@@ -4,10 +4,12 @@
 //! everywhere.
 
 use serde::{Deserialize, Serialize};
+use sinew_model::human::Legs;
 use sinew_model::{Body, Result, require};
 use sinew_physics::Lanes;
 
-use crate::{Rhythm, perception};
+use crate::track::Track;
+use crate::{Rhythm, Terms, perception};
 
 /// Bounds the time that a stranger's brain can take.
 pub const MAX_WEIGHTS: usize = 1 << 21;
@@ -82,8 +84,9 @@ impl Network {
         }
     }
 
-    pub fn observations(&self, rhythm: &Rhythm, body: &Body) -> usize {
-        perception::count(self, rhythm, body)
+    pub fn observations(&self, rhythm: &Rhythm, body: &Body, terms: &Terms) -> usize {
+        let legs = Legs::of(body).ok().filter(|_| terms.reference.is_some());
+        perception::count(self, rhythm, body) + legs.as_ref().map_or(0, Track::observations)
     }
 
     pub(crate) fn normalise(&self, observations: &mut [Lanes]) {
@@ -104,10 +107,10 @@ impl Network {
         })
     }
 
-    pub fn check(&self, rhythm: &Rhythm, body: &Body) -> Result<()> {
+    pub fn check(&self, rhythm: &Rhythm, body: &Body, terms: &Terms) -> Result<()> {
         require!((1..=100).contains(&self.hold), "its hold is {}; give 1 to 100", self.hold);
         require!((1..=MAX_LAYERS).contains(&self.layers.len()), "its network must have 1 to {MAX_LAYERS} layers");
-        let mut width = self.observations(rhythm, body);
+        let mut width = self.observations(rhythm, body, terms);
         require!(
             self.means.len() == width && self.scales.len() == width,
             "its body has {width} observations, and it needs a mean and a scale for each"

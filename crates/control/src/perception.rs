@@ -5,6 +5,7 @@ use sinew_physics::{LANES, Lanes, Lanes3, Readings};
 
 use crate::network::{Drive, Network, Senses};
 use crate::senses::senses;
+use crate::track::Cue;
 use crate::{Nerves, Rhythm, Setting, Task};
 
 const OF_TRUNK: usize = 16;
@@ -37,6 +38,7 @@ pub fn observe(
     readings: &Readings,
     course: &Lanes3,
     travel: &Lanes3,
+    cues: &[Cue],
 ) -> Vec<Lanes> {
     let mut seen = Vec::with_capacity(network.means.len());
     let (time, per_speed) = (setting.scale.time as f32, setting.scale.speed.recip() as f32);
@@ -60,6 +62,7 @@ pub fn observe(
             }
         }
     }
+    setting.track.iter().for_each(|track| track.observe(cues, readings, &mut seen));
     network.normalise(&mut seen);
     seen
 }

@@ -6,26 +6,37 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 use sinew_model::arena::Relief;
-use sinew_model::{Arena, Body};
-use sinew_physics::{InstructionSet, LANES, Model, Yard};
+use sinew_model::body::Kind;
+use sinew_model::human::Legs;
+use sinew_model::motion::Frame;
+use sinew_model::{Arena, Body, Reference};
+use sinew_physics::{InstructionSet, LANES, Model, Readings, Yard};
 
 use crate::judge::FallRule;
+use crate::track::Track;
+use crate::walking::mid_stride;
 use crate::{
-    Conditions, Controller, Entry, Outcome, Scale, Task, Trials, random_shove, random_stream, set_down, shove_count,
-    start,
+    Conditions, Controller, Entry, Outcome, Scale, Task, Terms, Trials, random_shove, random_stream, set_down,
+    shove_count, stray,
 };
 
 /// How many starts, of seed 0, make a brain's score.
 pub const DEFAULT_STARTS: usize = 32;
 /// A part this near to the ground at rest, over the size, is a foot or a belly.
 pub const FOOT_HEIGHT: f64 = 0.08;
+/// The torque of an effort of 1 in a human that imitates, over its weight times its size.
+const FULL_EFFORT: f64 = 0.17;
 
 #[derive(Clone)]
 pub struct Setting {
     pub model: Arc<Model>,
     pub task: Task,
     pub arena: Arena,
-    pub shoves: f64,
+    pub terms: Arc<Terms>,
+    /// If it is a human.
+    pub legs: Option<Legs>,
+    pub(crate) foot_links: [Vec<usize>; 2],
+    pub(crate) track: Option<Arc<Track>>,
     pub(crate) relief: Arc<Relief>,
     /// If there are props, and trials are to meet them.
     pub(crate) yard: Option<Arc<Yard>>,
@@ -44,6 +55,7 @@ impl Setting {
     pub fn new(
         body: Arc<Body>,
         task: Task,
+        terms: Arc<Terms>,
         arena: Arena,
         steps_per_tick: u32,
         instructions: InstructionSet,
@@ -54,19 +66,36 @@ impl Setting {
         let root_axes =
             DVec3::AXES.map(|axis| model.link_from_bone(0).transform_vector3((bone_from_world * axis).as_vec3()));
         let mut recruits = vec![Vec::new(); body.coordinates.len()];
-        for (muscle, arms) in body.rest_moment_arms().iter().enumerate() {
+        let arms = body.rest_moment_arms();
+        for (muscle, arms) in arms.iter().enumerate() {
             let whole = arms.iter().map(|(_, arm)| arm * arm).sum::<f64>().sqrt();
             for &(coordinate, arm) in arms.iter().filter(|(_, arm)| arm.abs() > 0.1 * whole) {
                 recruits[coordinate].push((muscle, (arm / whole) as f32));
             }
         }
         let scale = Scale::of(&body);
+        let legs = Legs::of(&body).ok().filter(|_| body.kind == Kind::OpenSim);
+        let track = terms
+            .reference
+            .as_ref()
+            .zip(legs.as_ref())
+            .map(|(reference, legs)| Arc::new(Track::new(reference, legs, &model)));
+        if track.is_some() {
+            even_out(&mut recruits, &body, &arms, FULL_EFFORT * scale.weight * scale.size);
+        }
+        let foot_links = [0, 1].map(|side| {
+            let bones = legs.iter().flat_map(|legs| &legs.sides[side].foot);
+            bones.map(|&bone| model.link_of(bone)).collect::<BTreeSet<_>>().into_iter().collect()
+        });
         let links: BTreeSet<_> = body.shapes.iter().map(|shape| model.link_of(shape.bone)).collect();
         let low_links = rest.low_spheres(FOOT_HEIGHT * scale.size).map(|(bone, _)| model.link_of(bone)).collect();
         let raised_links = links.difference(&low_links).copied().collect();
         Arc::new(Self {
             scale,
-            shoves: 0.0,
+            terms,
+            legs,
+            foot_links,
+            track,
             raised_links,
             relief: Arc::new(Relief::new(&arena.terrain)),
             yard: (!arena.props.is_empty()).then(|| Arc::new(Yard::new(&arena))),
@@ -91,14 +120,8 @@ impl Setting {
     }
 
     fn remade(&self, body: Arc<Body>, arena: Arena, steps_per_tick: u32) -> Arc<Self> {
-        Self::new(body, self.task, arena, steps_per_tick, self.instructions)
-            .with_shoves(self.shoves)
+        Self::new(body, self.task, self.terms.clone(), arena, steps_per_tick, self.instructions)
             .with_props(self.yard.is_some())
-    }
-
-    /// Every 3 sqrt(size / g), the root gets a level shove from any side, which adds this much of sqrt(g · size).
-    pub fn with_shoves(&self, shoves: f64) -> Arc<Self> {
-        Arc::new(Self { shoves, ..self.clone() })
     }
 
     /// Without its props, a trial still steers as if they were there.
@@ -112,7 +135,8 @@ impl Setting {
     }
 
     pub fn seconds(&self) -> f64 {
-        self.task.seconds(&self.arena)
+        let reference = self.terms.reference.as_ref().filter(|_| self.task == Task::Imitate);
+        reference.map_or(self.task.seconds(&self.arena), Reference::seconds)
     }
 
     /// Whether the task is to get through the arena's gates to its finish.
@@ -120,13 +144,38 @@ impl Setting {
         self.task.finish(&self.arena).is_some()
     }
 
-    /// One of a seed's starts, at the arena's starting line. On the bare flat, a body stays where it was drawn.
+    /// The time of a trial's first moment.
+    pub fn first_time(&self) -> f64 {
+        self.terms.reference.as_ref().map_or(0.0, |reference| reference.first_time)
+    }
+
+    /// The ground's force on a human's right or left foot.
+    pub fn foot_force(&self, readings: &Readings, side: usize, world: usize) -> Vec3 {
+        self.foot_links[side].iter().map(|&link| readings.links[link].ground_force.lane(world)).sum()
+    }
+
+    /// One of a seed's rough starts, at a row of the reference, or else in mid-stride or at rest and not yet set down.
+    pub fn stray_start(&self, row: usize, seed: u64, index: u64, roughness: f64) -> Frame {
+        let (body, flat) = (self.body(), Arena::flat());
+        let (frame, ground) = match (&self.track, &self.legs, self.terms.speed) {
+            (Some(track), ..) => (track.frame(body, row), &self.arena),
+            (None, Some(legs), Some(speed)) => (mid_stride(body, legs, speed), &flat),
+            _ => (body.rest_frame(), &flat),
+        };
+        stray(body, frame, ground, seed, index, roughness)
+    }
+
+    /// On the bare flat a body stays where it was drawn, and one that imitates is where its reference is.
+    pub fn sets_down(&self) -> bool {
+        self.task != Task::Imitate && self.arena != Arena::flat()
+    }
+
+    /// One of a seed's starts, at the arena's starting line.
     pub fn conditions(&self, seed: u64, index: u64) -> Conditions {
-        let (body, frame) = (self.body(), start(self.body(), seed, index, 1.0));
-        let start =
-            if self.arena == Arena::flat() { frame } else { set_down(body, frame, &self.arena, self.arena.start) };
+        let (frame, strength) = (self.stray_start(0, seed, index, 1.0), self.terms.shoves);
+        let start = if self.sets_down() { set_down(self.body(), frame, &self.arena, self.arena.start) } else { frame };
         let (mut random, count) = (random_stream(!seed, index), shove_count(self.seconds(), &self.scale));
-        let shoves = (0..count).filter(|_| self.shoves > 0.0).map(|_| random_shove(self.shoves, &mut random));
+        let shoves = (0..count).filter(|_| strength > 0.0).map(|_| random_shove(strength, &mut random));
         Conditions { shoves: shoves.collect(), ..Conditions::calm(start) }
     }
 
@@ -153,4 +202,16 @@ pub fn median_distance(outcomes: &[Outcome]) -> f64 {
     let mut distances: Vec<f64> = outcomes.iter().map(|outcome| outcome.distance).collect();
     distances.sort_by(f64::total_cmp);
     distances[(distances.len() - 1) / 2].midpoint(distances[distances.len() / 2])
+}
+
+/// A human's calf is six times as strong as its shin. This makes an effort of 1 much the same torque either way.
+fn even_out(recruits: &mut [Vec<(usize, f32)>], body: &Body, arms: &[Vec<(usize, f64)>], torque: f64) {
+    for (coordinate, muscles) in recruits.iter_mut().enumerate() {
+        let mut most = [0.0; 2];
+        for &(muscle, share) in &*muscles {
+            let arm = arms[muscle].iter().find(|(it, _)| *it == coordinate).map_or(0.0, |(_, arm)| *arm);
+            most[usize::from(share > 0.0)] += body.muscles[muscle].strength * arm * f64::from(share);
+        }
+        muscles.iter_mut().for_each(|(_, share)| *share *= (torque / most[usize::from(*share > 0.0)]).min(1.5) as f32);
+    }
 }

@@ -5,7 +5,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use sinew_model::body::Kind;
 use sinew_model::motion::Frame;
-use sinew_model::{Arena, Body};
+use sinew_model::{Arena, Body, Pose};
 
 use crate::{FOOT_HEIGHT, Scale};
 
@@ -19,9 +19,9 @@ pub fn random_stream(seed: u64, index: u64) -> Pcg64Mcg {
     Pcg64Mcg::seed_from_u64(Pcg64Mcg::seed_from_u64(seed).random::<u64>() ^ index)
 }
 
-/// Start 0 is the rest pose. The others stray from it, by `roughness` times what an evaluation allows.
-pub fn start(body: &Body, seed: u64, index: u64, roughness: f64) -> Frame {
-    let mut frame = body.rest_frame();
+/// Start 0 is the frame itself. The others stray from it, by `roughness` times what an evaluation allows, and are
+/// as far off the `ground` as it was.
+pub fn stray(body: &Body, mut frame: Frame, ground: &Arena, seed: u64, index: u64, roughness: f64) -> Frame {
     if index == 0 {
         return frame;
     }
@@ -30,16 +30,16 @@ pub fn start(body: &Body, seed: u64, index: u64, roughness: f64) -> Frame {
     let in_ball = std::iter::repeat_with(|| DVec3::new(stray(), stray(), stray())).find(|v| v.length() <= roughness);
     let velocity = in_ball.unwrap_or_default() * SPEED_SHARE * Scale::of(body).speed;
 
-    let rest = body.rest_pose();
+    let rest = body.pose(frame.coordinates.clone());
     let mut lift = None;
     for (index, coordinate) in body.coordinates.iter().enumerate().filter(|&(index, _)| body.is_free(index)) {
         let axis = rest.axis(index);
         let is_upright = axis.y.abs() > 0.9;
         match (body.bones[coordinate.bone].parent, coordinate.is_angle) {
             (Some(_), true) => {
-                let [low, high] = coordinate.range;
-                frame.coordinates[index] = (coordinate.rest + stray() * JOINT_DEGREES.to_radians())
-                    .clamp(low.min(coordinate.rest), high.max(coordinate.rest));
+                let ([low, high], own) = (coordinate.range, frame.coordinates[index]);
+                frame.coordinates[index] =
+                    (own + stray() * JOINT_DEGREES.to_radians()).clamp(low.min(own), high.max(own));
             }
             (None, true) if is_upright => frame.coordinates[index] += stray() * HEADING_DEGREES.to_radians(),
             (None, false) => {
@@ -50,7 +50,12 @@ pub fn start(body: &Body, seed: u64, index: u64, roughness: f64) -> Frame {
         }
     }
     let pose = body.pose(frame.coordinates);
-    let sunk = rest.lowest().zip(pose.lowest()).map_or(0.0, |(at_rest, now)| at_rest - now);
+    // Each sphere is measured from the ground that was under it, so one that slips past an edge lifts nothing.
+    let floors: Vec<_> = rest.spheres().map(|(_, centre, _)| ground.ground_at((centre.x, centre.z))).collect();
+    let clearance = |pose: &Pose| {
+        pose.spheres().zip(&floors).map(|((_, centre, radius), floor)| centre.y - radius - floor).reduce(f64::min)
+    };
+    let sunk = clearance(&rest).zip(clearance(&pose)).map_or(0.0, |(before, now)| before - now);
     frame.coordinates = pose.coordinates;
     if let Some((index, rise)) = lift {
         frame.coordinates[index] += sunk / rise;
@@ -61,6 +66,8 @@ pub fn start(body: &Body, seed: u64, index: u64, roughness: f64) -> Frame {
 /// Moves a start so that its centre of mass is over an x and z. It leans with the slope there, and just touches it.
 pub fn set_down(body: &Body, mut frame: Frame, arena: &Arena, (x, z): (f64, f64)) -> Frame {
     let rest = body.rest_pose();
+    let clearance =
+        if body.kind == Kind::Creature { rest.lowest() } else { body.pose(frame.coordinates.clone()).lowest() };
     let of_root = |is_angle: bool| {
         let coordinates = body.coordinates.iter().enumerate();
         let own = coordinates.filter(move |&(index, coordinate)| {
@@ -85,7 +92,7 @@ pub fn set_down(body: &Body, mut frame: Frame, arena: &Arena, (x, z): (f64, f64)
     let burial = pose.spheres().flat_map(|(_, centre, radius)| {
         [-radius, radius].map(|ahead| arena.ground_at((centre.x + ahead, centre.z)) - (centre.y - radius))
     });
-    let lift = burial.reduce(f64::max).zip(rest.lowest()).map_or(0.0, |(burial, clearance)| burial + clearance);
+    let lift = burial.reduce(f64::max).zip(clearance).map_or(0.0, |(burial, clearance)| burial + clearance);
     slide(&mut frame, DVec3::Y * lift);
     frame
 }

@@ -17,7 +17,7 @@ macro_rules! starter {
     };
 }
 
-static STARTERS: [Starter; 8] = [
+static STARTERS: [Starter; 10] = [
     starter!("hound"),
     starter!("beetle"),
     // It can neither turn nor climb.
@@ -27,9 +27,18 @@ static STARTERS: [Starter; 8] = [
     starter!("chick"),
     starter!("crab"),
     starter!("seal"),
+    (
+        "human",
+        &[
+            ("flat", include_str!("../../../saves/humans/human.brain")),
+            ("lab-stairs", include_str!("../../../saves/humans/human.lab-stairs.brain")),
+            ("lab-ramp", include_str!("../../../saves/humans/human.lab-ramp.brain")),
+        ],
+    ),
+    ("human-planar", &[("flat", include_str!("../../../saves/humans/human-planar.brain"))]),
 ];
 
-/// The text of the brain with which a starter creature learned to run in this arena, if it did.
+/// The text of the brain with which a built-in body learned to move in this arena, if it did.
 pub fn starter_brain(name: &str, arena: &Arena) -> Option<&'static str> {
     let (_, brains) = STARTERS.iter().find(|(starter, _)| *starter == name)?;
     let (_, text) = brains.iter().find(|(course, _)| Arena::built_in(course).as_ref() == Some(arena))?;

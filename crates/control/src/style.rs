@@ -4,6 +4,11 @@ use sinew_physics::{Inputs, Lanes, Lanes3, Readings, TICK};
 
 use crate::Setting;
 
+/// The ranges of the hip, the knee and the ankle in a normal walk, in radians, and how far a loaded knee bends in one.
+const COMFORT: [[f32; 2]; 3] = [[-0.33, 0.55], [-1.15, -0.04], [-0.4, 0.24]];
+const LOADED_KNEE: f32 = -0.25;
+const WALKING_LOAD: f32 = 1.25;
+
 /// Means over a trial, in the body's own units. Less is better in each.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Style {
@@ -21,13 +26,17 @@ pub struct Style {
     pub wobble: f32,
     /// The share of the weight that is borne by parts which are well off the ground at rest.
     pub scraping: f32,
+    /// Of a human: how far its legs' joints are beyond the ranges of a normal walk, in radians.
+    pub strain: f32,
+    /// Of a human: how far a foot's load is beyond that of a walk, in weights.
+    pub pounding: f32,
     /// The greatest `lean` at any time.
     pub peak_lean: f32,
 }
 
 #[derive(Default)]
 pub struct StyleMeter {
-    sums: [Lanes; 7],
+    sums: [Lanes; 9],
     peak_lean: Lanes,
     samples: f32,
     last_excitations: Vec<Lanes>,
@@ -56,6 +65,7 @@ impl StyleMeter {
         let lean = -root.direction(setting.root_axes[1]).y + 1.0;
         self.peak_lean = self.peak_lean.zip(lean, f32::max);
         let rate = (scale.time / (f64::from(period) * TICK)) as f32;
+        let [strain, pounding] = discomfort(setting, readings);
         let now = [
             effort * per_muscle,
             buzz * (per_muscle * rate * rate),
@@ -64,6 +74,8 @@ impl StyleMeter {
             sideways * sideways,
             root.spin.dot(&root.spin) * (scale.time * scale.time) as f32,
             scraping * scale.weight.recip() as f32,
+            strain,
+            pounding,
         ];
         self.sums.iter_mut().zip(now).for_each(|(sum, value)| *sum += value);
         self.samples += 1.0;
@@ -74,8 +86,33 @@ impl StyleMeter {
     }
 
     pub fn read(&self, world: usize) -> Style {
-        let [effort, buzz, skating, lean, askew, wobble, scraping] =
+        let [effort, buzz, skating, lean, askew, wobble, scraping, strain, pounding] =
             self.sums.each_ref().map(|sum| sum[world] / self.samples);
-        Style { effort, buzz, skating, lean, askew, wobble, scraping, peak_lean: self.peak_lean[world] }
+        Style {
+            effort,
+            buzz,
+            skating,
+            lean,
+            askew,
+            wobble,
+            scraping,
+            strain,
+            pounding,
+            peak_lean: self.peak_lean[world],
+        }
     }
+}
+
+fn discomfort(setting: &Setting, readings: &Readings) -> [Lanes; 2] {
+    let (mut strain, mut pounding) = (Lanes::ZERO, Lanes::ZERO);
+    for (leg, links) in setting.legs.iter().flat_map(|legs| &legs.sides).zip(&setting.foot_links) {
+        for (joint, [low, high]) in [leg.hip, leg.knee, leg.ankle].into_iter().zip(COMFORT) {
+            strain += (readings.coordinates[joint] - readings.coordinates[joint].clamp(low, high)).map(f32::abs);
+        }
+        let load = links.iter().fold(Lanes::ZERO, |sum, &link| sum + readings.links[link].ground_force.y);
+        let load = load / setting.scale.weight as f32;
+        strain += load.clamp(0.0, 1.0) * (-readings.coordinates[leg.knee] + LOADED_KNEE).clamp(0.0, 10.0);
+        pounding += (load - WALKING_LOAD).clamp(0.0, 10.0);
+    }
+    [strain, pounding]
 }

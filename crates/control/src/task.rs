@@ -5,6 +5,12 @@ use std::fmt;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use sinew_model::Arena;
+use sinew_physics::TICK;
+
+use crate::{Miss, Setting};
+
+/// A walk's speed is measured from this many seconds on.
+pub const SETTLING_SECONDS: f64 = 5.0;
 
 /// The bearings that a steering body is given in turn, in radians to the right of x.
 const BEARINGS: [f32; 4] = [0.0, 1.0, 0.0, -1.0];
@@ -21,6 +27,10 @@ pub enum Task {
     Jump,
     /// Run along a bearing that keeps changing.
     Steer,
+    /// Keep to a speed along x, with little effort.
+    Walk,
+    /// Follow a reference motion, and then stand.
+    Imitate,
 }
 
 /// What the centre of mass has done in a trial.
@@ -34,10 +44,27 @@ pub struct Tally {
     /// The most that it rose with nothing touching the ground.
     pub leap: f64,
     pub has_finished: bool,
+    pub seconds: f64,
+    /// How far along x it was after [`SETTLING_SECONDS`].
+    pub settled: f64,
+    /// From the reference: the latest, and the sum of every tick's likeness.
+    pub miss: Miss,
+    pub likeness: f64,
+}
+
+impl Tally {
+    /// Along x, once it has settled.
+    pub fn speed(&self) -> f64 {
+        if self.seconds > SETTLING_SECONDS + 1.0 {
+            (self.travel.x - self.settled) / (self.seconds - SETTLING_SECONDS)
+        } else {
+            self.travel.x / self.seconds.max(TICK)
+        }
+    }
 }
 
 impl Task {
-    pub const ALL: [Self; 4] = [Self::Run, Self::Stand, Self::Jump, Self::Steer];
+    pub const ALL: [Self; 6] = [Self::Run, Self::Stand, Self::Jump, Self::Steer, Self::Walk, Self::Imitate];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -45,6 +72,8 @@ impl Task {
             Self::Stand => "stand",
             Self::Jump => "jump",
             Self::Steer => "steer",
+            Self::Walk => "walk",
+            Self::Imitate => "imitate",
         }
     }
 
@@ -73,13 +102,18 @@ impl Task {
     ///
     /// Running, steering and jumping score metres: a fall scales them down by the time lost, and a finish up by the
     /// time saved. Standing scores 1 for the whole time on the spot, and half of that for ending a tenth of the size away.
-    pub fn score(self, tally: &Tally, share: f64, size: f64) -> f64 {
+    /// Walking and imitating score 1 for the whole time at the very speed, or on the very reference.
+    pub fn score(self, tally: &Tally, share: f64, setting: &Setting) -> f64 {
         match self {
             Self::Run if tally.has_finished => tally.progress / share,
             Self::Run => tally.progress.min(tally.progress * share),
             Self::Steer => tally.headway.min(tally.headway * share),
             Self::Jump => tally.leap * share,
-            Self::Stand => share / (1.0 + tally.travel.length() / (0.1 * size)),
+            Self::Stand => share / (1.0 + tally.travel.length() / (0.1 * setting.scale.size)),
+            Self::Walk => {
+                share * setting.terms.speed.map_or(0.0, |speed| 1.0 - (tally.speed() / speed - 1.0).abs()).max(0.0)
+            }
+            Self::Imitate => share * tally.likeness * TICK / tally.seconds.max(TICK),
         }
     }
 }

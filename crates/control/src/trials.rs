@@ -8,7 +8,9 @@ use sinew_physics::{Crowd, Lanes, Lanes3, Presence, TICK, Worlds};
 use crate::judge::Judge;
 use crate::perception::observe;
 use crate::style::StyleMeter;
-use crate::{Conditions, Controller, Nerves, Network, Outcome, Route, Setting, Style, Tally};
+use crate::track::Cue;
+use crate::walking::Walking;
+use crate::{Conditions, Controller, Nerves, Network, Outcome, Route, Setting, Style, Tally, Task};
 
 #[derive(Clone, Copy)]
 pub struct Entry<'a> {
@@ -22,6 +24,8 @@ struct Trial {
     judge: Judge,
     ticks: u32,
     bearing: f32,
+    /// A racer follows its reference from wherever it is put down.
+    shift: Vec3,
 }
 
 pub struct Trials {
@@ -32,6 +36,8 @@ pub struct Trials {
     nerves: Nerves,
     /// One with no layers leaves its decisions to the caller of [`command`](Self::command).
     network: Option<Network>,
+    /// In place of the nerves.
+    walking: Option<Walking>,
     style: StyleMeter,
     trials: Vec<Trial>,
     /// The direction of each bearing, or of the way to the next gate.
@@ -45,7 +51,14 @@ pub struct Trials {
 
 impl Trial {
     fn new(conditions: Conditions, setting: &Setting, worlds: &Worlds, world: usize) -> Self {
-        Self { conditions, judge: Judge::new(setting, worlds.readings(), world), ticks: 0, bearing: f32::NAN }
+        let (judge, ticks) = (Judge::new(setting, worlds.readings(), world), conditions.first_row as u32);
+        let moved = setting.track.as_ref().filter(|_| setting.task != Task::Imitate);
+        let shift = moved.map_or(Vec3::ZERO, |track| track.offset(0, worlds.readings(), world));
+        Self { conditions, judge, ticks, bearing: f32::NAN, shift }
+    }
+
+    fn cue(&self) -> Cue {
+        Cue { row: self.ticks as usize, shift: self.shift }
     }
 
     /// In the body's units.
@@ -68,8 +81,12 @@ impl Trials {
         let trial = |(world, entry): (usize, &Entry)| Trial::new(entry.conditions.clone(), &setting, &worlds, world);
         let mut trials = Self {
             crowds: (0..entries.len()).filter_map(crowd).collect(),
-            nerves: Nerves::new(&setting, entries.iter().map(|entry| entry.controller.rhythm())),
+            nerves: Nerves::new(&setting, entries.iter().filter_map(|entry| entry.controller.rhythm())),
             network: entries[0].controller.network().cloned(),
+            walking: entries[0]
+                .controller
+                .walker()
+                .map(|_| Walking::new(entries.iter().filter_map(|it| it.controller.walker()))),
             style: StyleMeter::default(),
             trials: entries.iter().enumerate().map(trial).collect(),
             course: Lanes3::default(),
@@ -167,10 +184,15 @@ impl Trials {
         for (world, (trial, outcome)) in self.trials.iter_mut().zip(&mut self.outcomes).enumerate() {
             trial.ticks += 1;
             if outcome.is_none() {
-                trial.judge.watch(setting, readings, upright[world], self.course.lane(world));
+                trial.judge.watch(setting, readings, upright[world], self.course.lane(world), trial.cue());
                 if trial.judge.is_over() || trial.ticks == self.allowed_ticks {
-                    *outcome =
-                        Some(trial.judge.outcome(setting, trial.ticks, self.allowed_ticks, self.style.read(world)));
+                    *outcome = Some(trial.judge.outcome(
+                        setting,
+                        readings,
+                        trial.ticks,
+                        self.allowed_ticks,
+                        self.style.read(world),
+                    ));
                     self.crowds.get_mut(world).into_iter().for_each(|crowd| crowd.set_presence(0, Presence::Absent));
                 }
             }
@@ -191,8 +213,9 @@ impl Trials {
     pub fn observations(&self) -> Vec<Lanes> {
         let mut travel = Lanes3::default();
         (0..self.trials.len()).for_each(|world| travel.set_lane(world, self.tally(world).travel.as_vec3()));
-        let seen =
-            |network| observe(network, &self.nerves, &self.setting, self.worlds.readings(), &self.course, &travel);
+        let seen = |network| {
+            observe(network, &self.nerves, &self.setting, self.worlds.readings(), &self.course, &travel, &self.cues())
+        };
         self.network.as_ref().map(seen).unwrap_or_default()
     }
 
@@ -200,6 +223,10 @@ impl Trials {
     pub fn command(&mut self, actions: &[Lanes]) {
         self.network.iter().for_each(|network| self.nerves.command(&network.drive, actions));
         self.act();
+    }
+
+    fn cues(&self) -> Vec<Cue> {
+        self.trials.iter().map(Trial::cue).collect()
     }
 
     fn think(&mut self) {
@@ -226,8 +253,14 @@ impl Trials {
     }
 
     fn act(&mut self) {
+        if let Some(track) = &self.setting.track {
+            self.nerves.follow(track, &self.cues());
+        }
         let (setting, (readings, inputs)) = (&*self.setting, self.worlds.readings_and_inputs());
-        self.nerves.act(setting, readings, &self.course, &mut inputs.excitations);
+        match &mut self.walking {
+            Some(walking) => walking.act(setting, readings, &self.course, &mut inputs.excitations),
+            None => self.nerves.act(setting, readings, &self.course, &mut inputs.excitations),
+        }
         self.style.sample(setting, readings, &self.course, inputs, self.nerves.period);
         for (world, trial) in self.trials.iter().enumerate() {
             let shove = trial.conditions.shove(trial.time(setting), &setting.scale);

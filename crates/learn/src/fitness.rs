@@ -12,18 +12,34 @@ pub fn fitness(setting: &Setting, outcome: &Outcome, seconds: f64) -> f64 {
     let merit = match setting.task {
         Task::Run | Task::Steer => outcome.score / (seconds * setting.scale.speed),
         Task::Jump => outcome.score / setting.scale.size,
-        Task::Stand => outcome.score,
+        Task::Stand | Task::Imitate => outcome.score,
+        // Sharply, so that no saving of effort pays for a speed that is a twentieth off.
+        Task::Walk => {
+            let error = setting.terms.speed.map_or(0.0, |speed| outcome.speed / speed - 1.0);
+            outcome.score / (1.0 + if outcome.fell { 0.5 } else { 30.0 * error * error })
+        }
     };
-    let grace = grace(setting, outcome.style) * if outcome.fell { 0.5 } else { 1.0 };
+    let grace = match outcome.fell {
+        // Every stumble is ungainly, and if that counted, a walker would learn to fall at once.
+        true if setting.task == Task::Walk && setting.legs.is_some() => 0.01,
+        fell => grace(setting, outcome.style) * if fell { 0.5 } else { 1.0 },
+    };
     let fitness = merit.min(merit * grace);
     if fitness.is_finite() && grace.is_finite() { fitness } else { -1.0 }
 }
 
 /// 1 for a gait with no faults, and less for every one.
 pub fn grace(setting: &Setting, style: Style) -> f64 {
+    if setting.legs.is_some() && matches!(setting.task, Task::Walk | Task::Imitate) {
+        let weights =
+            if setting.task == Task::Walk { [12.0, 0.03, 6.0, 1.0, 3.0, 2.0] } else { [1.0, 0.01, 0.0, 0.0, 0.0, 0.5] };
+        let faults =
+            [style.effort, style.buzz, style.lean, style.askew, style.strain, style.pounding].into_iter().zip(weights);
+        return libm::exp(-f64::from(faults.map(|(fault, weight)| fault * weight).sum::<f32>()));
+    }
     // A worm's head is meant to rear and swing.
     let carriage = if setting.raised_links.contains(&setting.model.link_of(0)) { 1.0 } else { 0.05 };
-    let Style { effort, buzz, skating, lean, askew, wobble, scraping, peak_lean } = style;
+    let Style { effort, buzz, skating, lean, askew, wobble, scraping, peak_lean, .. } = style;
     let faults = 0.6 * effort
         + 0.02 * buzz
         + skating

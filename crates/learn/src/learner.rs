@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use sinew_control::{Controller, Setting};
 use sinew_model::BodySource;
+use sinew_physics::default_steps_per_tick;
 
 use crate::{Attempt, Champion};
 
@@ -15,8 +16,23 @@ pub struct Build {
 }
 
 impl Build {
-    pub fn with_props(&self, has_props: bool) -> Self {
-        Self { source: self.source.clone(), setting: self.setting.with_props(has_props) }
+    /// Props cost ten times what a body does, so in practice shoves stand in for them. A human's network is not
+    /// fussy about the step, and practises at twice its length.
+    pub fn for_practice(&self, has_network: bool) -> Self {
+        let is_coarse = has_network && self.setting.legs.is_some();
+        self.with(self.setting.model.steps_per_tick / if is_coarse { 2 } else { 1 }, false)
+    }
+
+    /// With the real props and step.
+    pub fn for_test(&self) -> Self {
+        self.with(default_steps_per_tick(self.setting.body()), true)
+    }
+
+    fn with(&self, steps_per_tick: u32, has_props: bool) -> Self {
+        let Self { source, setting } = self.clone();
+        let is_same = steps_per_tick == setting.model.steps_per_tick;
+        let setting = if is_same { setting } else { setting.with_body(setting.body().clone(), steps_per_tick) };
+        Self { source, setting: setting.with_props(has_props) }
     }
 }
 

@@ -3,8 +3,11 @@
 use std::fmt;
 use std::sync::Arc;
 
-use sinew_control::{Brain, Task};
+use sinew_control::{Brain, Setting, Task, Terms};
+use sinew_model::body::Kind;
+use sinew_model::human::Legs;
 use sinew_model::{Arena, Body, BodySource};
+use sinew_physics::{InstructionSet, default_steps_per_tick};
 
 use crate::neural::{Checkpoint, Settings};
 
@@ -23,8 +26,7 @@ pub struct Lesson {
     pub body: Arc<Body>,
     pub task: Task,
     pub arena: Arena,
-    /// See [`Setting::with_shoves`](sinew_control::Setting::with_shoves).
-    pub shoves: f64,
+    pub terms: Terms,
     pub method: Method,
     /// For the methods that train networks.
     pub settings: Settings,
@@ -32,10 +34,11 @@ pub struct Lesson {
     pub tunes_muscles: bool,
 }
 
+#[derive(Clone)]
 pub enum Origin {
     Nothing,
-    /// For CMA-ES that is nothing. For a network it is a gait that CMA-ES finds first.
-    Fastest,
+    /// For a network: a gait that CMA-ES finds first.
+    Search,
     /// A brain and its body, as far as the two bodies match. Under CMA-ES a gait competes with fresh ones.
     Borrowed(Brain, Arc<Body>),
     /// A brain for this very lesson. No champion will score less.
@@ -67,9 +70,35 @@ impl fmt::Display for Method {
 }
 
 impl Lesson {
-    /// On the flat, by CMA-ES.
+    /// On the flat, by the task's usual method. A speed or a reference is still to be given.
     pub fn new(source: BodySource, body: Arc<Body>, task: Task) -> Self {
-        let (arena, settings) = (Arena::flat(), Settings::default());
-        Self { source, body, task, arena, shoves: 0.0, method: Method::Cma, settings, tunes_muscles: false }
+        let (arena, settings) = (Arena::flat(), Settings::for_task(task));
+        let method = if task == Task::Imitate { Method::Ppo } else { Method::Cma };
+        Self { source, body, task, arena, terms: Terms::default(), method, settings, tunes_muscles: false }
+    }
+
+    /// At the usual step. Its terms must suit its task.
+    pub fn setting(&self, instructions: InstructionSet) -> Arc<Setting> {
+        let (terms, steps) = (Arc::new(self.terms.clone()), default_steps_per_tick(&self.body));
+        Setting::new(self.body.clone(), self.task, terms, self.arena.clone(), steps, instructions)
+    }
+
+    /// Whether it is learned as a human's walking reflexes.
+    pub(crate) fn is_reflex_walk(&self) -> bool {
+        self.task == Task::Walk && self.method == Method::Cma && self.body.kind == Kind::OpenSim
+    }
+
+    /// What it is learned fastest from, and that in words.
+    pub fn fastest_origin(&self) -> (Origin, String) {
+        if self.is_reflex_walk() {
+            let name =
+                if Legs::of(&self.body).is_ok_and(|legs| legs.lateral.is_none()) { "human-planar" } else { "human" };
+            let (brain, body) = Brain::open(name.as_ref()).expect("the built-in brains are tested");
+            (Origin::Borrowed(brain, body), format!("the built-in brain {name}"))
+        } else if self.method == Method::Cma || self.body.kind == Kind::OpenSim {
+            (Origin::Nothing, "nothing".into())
+        } else {
+            (Origin::Search, "a gait that CMA-ES finds first".into())
+        }
     }
 }

@@ -5,12 +5,14 @@ mod background;
 mod budget;
 mod champion;
 mod evolution;
+mod experiment;
 mod fitness;
 mod layout;
 mod learner;
 mod lesson;
 pub mod neural;
 mod practice;
+mod preset;
 mod training;
 
 pub use attempt::Attempt;

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 use sinew_control::brain::{FORMAT, Record};
-use sinew_control::{Brain, Controller, Setting, random_stream};
+use sinew_control::{Brain, Controller, Setting, Terms, random_stream};
+use sinew_model::human::Legs;
 use sinew_model::{BodySource, Result, file, refuse, require};
-use sinew_physics::{InstructionSet, default_steps_per_tick};
+use sinew_physics::InstructionSet;
 
 use crate::champion::{Champion, test};
-use crate::evolution::{Physique, Search, template, transfer};
+use crate::evolution::{Physique, Search, Tuning, template, transfer};
 use crate::layout::Layout;
 use crate::learner::{Build, Learner};
 use crate::neural::{Checkpoint, Schooling};
@@ -36,8 +37,12 @@ pub struct Test {
 
 impl Training {
     pub fn new(lesson: Lesson, origin: &Origin, seed: u64, instructions: InstructionSet) -> Result<Self> {
-        let (body, steps) = (&lesson.body, default_steps_per_tick(&lesson.body));
-        let setting = Setting::new(body.clone(), lesson.task, lesson.arena.clone(), steps, instructions);
+        let body = &lesson.body;
+        lesson.terms.check(lesson.task, body)?;
+        if lesson.is_reflex_walk() {
+            Legs::of(body)?;
+        }
+        let setting = lesson.setting(instructions);
         require!(
             setting.recruits.iter().any(|muscles| !muscles.is_empty()),
             "no muscle can turn a joint, so there is nothing to learn; add one that passes to one side of a joint"
@@ -51,11 +56,13 @@ impl Training {
         // A resumed run must not draw the numbers of the run before it.
         let mut random = random_stream(seed, earlier_seconds as u64);
 
-        let build = Build { source: Arc::new(lesson.source.clone()), setting: setting.with_shoves(lesson.shoves) };
-        let inherited = inheritance(origin, &build.setting)?;
-        // Props cost ten times what a body does. In practice, shoves stand in for them; every test has the real ones.
-        let rehearsal = build.with_props(false);
+        let build = Build { source: Arc::new(lesson.source.clone()), setting };
+        let inherited = inheritance(origin, &lesson, &build.setting)?;
+        let rehearsal = build.for_practice(lesson.method != Method::Cma);
         let learner: Box<dyn Learner> = match lesson.method {
+            _ if lesson.is_reflex_walk() && inherited.as_ref().is_none_or(|it| it.walker().is_some()) => {
+                Box::new(Tuning::new(rehearsal, inherited.as_ref().and_then(Controller::walker), random.random()))
+            }
             Method::Cma => {
                 Box::new(search(&lesson, rehearsal, inherited.as_ref(), resumed.is_some(), random.random())?)
             }
@@ -85,7 +92,7 @@ impl Training {
     /// Tests the best guess against the champion, unless learning has diverged.
     pub fn challenge(&mut self) -> Option<Test> {
         let (build, controller) = (!self.has_diverged()).then(|| self.learner.best_guess())?;
-        let challenger = test(build.with_props(true), controller, self.random.random(), self.champion.merit);
+        let challenger = test(build.for_test(), controller, self.random.random(), self.champion.merit);
         self.test_seconds += challenger.simulated_seconds;
         self.learner.note_test(&challenger, &self.champion);
         let (score, has_won) =
@@ -132,7 +139,7 @@ impl Training {
         Brain {
             format: FORMAT,
             task: setting.task,
-            shoves: setting.shoves,
+            terms: Terms::clone(&setting.terms),
             training: Record { method, seed: self.seed, simulated_seconds, score: *score },
             controller: controller.clone(),
             arena: setting.arena.clone(),
@@ -142,24 +149,30 @@ impl Training {
 }
 
 /// What the origin's controller becomes on this body, if anything of it matches.
-fn inheritance(origin: &Origin, setting: &Setting) -> Result<Option<Controller>> {
+fn inheritance(origin: &Origin, lesson: &Lesson, setting: &Setting) -> Result<Option<Controller>> {
     let (controller, old_body) = match origin {
-        Origin::Nothing | Origin::Fastest => return Ok(None),
+        Origin::Nothing | Origin::Search => return Ok(None),
         Origin::Borrowed(brain, old_body) => (&brain.controller, old_body),
         Origin::Resumed(brain, _) => (&brain.controller, setting.body()),
     };
     let blank = template(setting, &Layout::new(setting));
-    if controller.network().is_none() {
-        return Ok(transfer(controller.rhythm(), old_body, &blank, setting.body()).map(Controller::Rhythm));
+    match controller {
+        Controller::Walker(_) => require!(lesson.is_reflex_walk(), "walking reflexes can only start a walk by CMA-ES"),
+        Controller::Rhythm(_) if lesson.is_reflex_walk() => return Ok(None),
+        Controller::Rhythm(rhythm) => {
+            return Ok(transfer(rhythm, old_body, &blank, setting.body()).map(Controller::Rhythm));
+        }
+        Controller::Network(rhythm, _) => {
+            let is_wired_alike =
+                blank.reflexes.iter().map(|it| it.coordinate).eq(rhythm.reflexes.iter().map(|it| it.coordinate));
+            require!(
+                is_wired_alike
+                    && blank.limbs.len() == rhythm.limbs.len()
+                    && controller.check(setting.body(), &setting.terms).is_ok(),
+                "has other joints, muscles or senses than the network that it is to start from; start from a CMA-ES brain, or from none"
+            );
+        }
     }
-    let is_wired_alike =
-        blank.reflexes.iter().map(|it| it.coordinate).eq(controller.rhythm().reflexes.iter().map(|it| it.coordinate));
-    require!(
-        is_wired_alike
-            && blank.limbs.len() == controller.rhythm().limbs.len()
-            && controller.check(setting.body()).is_ok(),
-        "has other joints or muscles than the network that it is to start from; start from a CMA-ES brain, or from none"
-    );
     Ok(Some(controller.clone()))
 }
 
@@ -173,14 +186,14 @@ fn search(
     let physique = match &lesson.source {
         _ if !lesson.tunes_muscles => None,
         BodySource::Creature(creature) => Some(Physique::new(creature.clone())),
-        BodySource::OpenSim(_) => refuse!("is an OpenSim model, and only a creature's muscles can be tuned"),
+        _ => refuse!("is not a creature, and only a creature's muscles can be tuned"),
     };
     let mut search = Search::new(build, physique, seed);
     match inherited {
         Some(Controller::Network(rhythm, network)) => search.refine_under(rhythm, network),
         Some(Controller::Rhythm(rhythm)) if is_resumed => search.refine(rhythm),
         Some(Controller::Rhythm(rhythm)) => search.adopt(rhythm),
-        None => {}
+        Some(Controller::Walker(_)) | None => {}
     }
     Ok(search)
 }

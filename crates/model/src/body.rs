@@ -104,6 +104,8 @@ pub struct Floor {
 #[derive(Debug, Clone, Copy)]
 pub struct Material {
     pub stiffness: f64,
+    /// An elastic foundation instead: `stiffness · depth² · (1 + dissipation · d(depth)/dt)`.
+    pub is_foundation: bool,
     pub dissipation: f64,
     pub static_friction: f64,
     pub dynamic_friction: f64,
@@ -205,6 +207,10 @@ impl Body {
 
     pub fn mass(&self) -> f64 {
         self.bones.iter().map(|bone| bone.inertia.mass).sum()
+    }
+
+    pub fn coordinate(&self, name: &str) -> Option<usize> {
+        self.coordinates.iter().position(|coordinate| coordinate.name == name)
     }
 
     /// Whether a coordinate is neither locked nor made to follow another.

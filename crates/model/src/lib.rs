@@ -8,11 +8,13 @@ pub mod body;
 pub mod creature;
 mod curve;
 pub mod file;
+pub mod human;
 mod inertia;
 pub mod motion;
 pub mod muscle;
 mod osim;
 mod pose;
+pub mod reference;
 mod refusal;
 mod source;
 pub mod table;
@@ -24,8 +26,9 @@ pub use creature::Creature;
 pub use curve::{Curve, Piece};
 pub use inertia::Inertia;
 pub use pose::{Pose, rotation};
+pub use reference::Reference;
 pub use refusal::{Refusal, Result};
-pub use source::{BodySource, STARTERS};
+pub use source::{BodyFormat, BodySource, STARTERS};
 pub use table::Table;
 
 /// Standard gravity, in m/s².

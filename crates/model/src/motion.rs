@@ -146,6 +146,23 @@ impl Motion {
         }
     }
 
+    pub fn has(&self, coordinate: usize) -> bool {
+        self.coordinates[coordinate].is_some()
+    }
+
+    /// Between two rows, on the straight line from one to the other.
+    pub fn coordinates_at(&self, time: f64) -> Vec<f64> {
+        let next = self.times.partition_point(|&it| it < time).min(self.times.len() - 1);
+        let last = next.saturating_sub(1);
+        let share = ((time - self.times[last]) / (self.times[next] - self.times[last]).max(SAME_TIME)).clamp(0.0, 1.0);
+        let between = |column: &Vec<f64>| column[last] + (column[next] - column[last]) * share;
+        self.coordinates
+            .iter()
+            .zip(&self.rest.coordinates)
+            .map(|(column, &rest)| column.as_ref().map_or(rest, between))
+            .collect()
+    }
+
     pub fn row_at(&self, time: f64) -> Result<usize> {
         let distance = |row: &usize| (self.times[*row] - time).abs();
         let nearest =

@@ -4,10 +4,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use crate::human::{Base, HUMANS, Human};
 use crate::{Body, Creature, Result, file, osim, refuse};
-
-const CREATURE_LIMIT_MB: u64 = 1;
-const OPENSIM_LIMIT_MB: u64 = 16;
 
 /// The creatures that are built into the program, by name.
 pub const STARTERS: [(&str, &str); 8] = [
@@ -26,35 +24,88 @@ pub enum BodySource {
     Creature(Creature),
     /// The text of an `.osim` file.
     OpenSim(String),
+    Human(Human),
 }
 
-impl BodySource {
-    /// Opens a `.creature.ron` file, an `.osim` file or a starter's name, and builds its body.
-    pub fn open(path: &Path) -> Result<(Self, Body)> {
-        let built = |source: Self| source.body().map(|body| (source, body));
-        let creature = |text: &str| built(Self::parse(text, false)?);
-        if file::is_named(path, ".osim") {
-            file::read(path, OPENSIM_LIMIT_MB, |text| built(Self::parse(text, true)?))
-        } else if file::is_named(path, ".ron") {
-            file::read(path, CREATURE_LIMIT_MB, creature)
-        } else if let Some((_, text)) = STARTERS.iter().find(|(name, _)| path.as_os_str().eq_ignore_ascii_case(name)) {
-            creature(text)
-        } else {
-            let names = STARTERS.map(|(name, _)| name).join(", ");
-            refuse!("{}: is not a body; give a .creature.ron file, an .osim file, or one of {names}", path.display())
+/// The order is part of the replay format.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum BodyFormat {
+    Creature,
+    OpenSim,
+    Human,
+}
+
+impl BodyFormat {
+    pub const ALL: [Self; 3] = [Self::Creature, Self::OpenSim, Self::Human];
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Creature => "creature.ron",
+            Self::OpenSim => "osim",
+            Self::Human => "human.ron",
         }
     }
 
-    /// Takes the text of a body's file. [`body`](Self::body) checks its sense.
-    pub fn parse(text: &str, is_opensim: bool) -> Result<Self> {
-        file::require_size(text.len(), if is_opensim { OPENSIM_LIMIT_MB } else { CREATURE_LIMIT_MB })?;
-        Ok(if is_opensim { Self::OpenSim(text.to_owned()) } else { Self::Creature(Creature::parse(text)?) })
+    fn limit_mb(self) -> u64 {
+        match self {
+            Self::Creature => 1,
+            Self::OpenSim => 16,
+            // An OpenSim model, with its quotes and line ends escaped.
+            Self::Human => 32,
+        }
+    }
+}
+
+impl BodySource {
+    /// Opens a body's file or a built-in name, and builds its body.
+    pub fn open(path: &Path) -> Result<(Self, Body)> {
+        let built = |source: Self| source.body().map(|body| (source, body));
+        let is_name = |name: &str| path.as_os_str().eq_ignore_ascii_case(name);
+        let by_ending =
+            BodyFormat::ALL.into_iter().find(|format| file::is_named(path, &format!(".{}", format.extension())));
+        if let Some(format) = by_ending.or(file::is_named(path, ".ron").then_some(BodyFormat::Creature)) {
+            file::read(path, format.limit_mb(), |text| built(Self::parse(text, format)?))
+        } else if let Some((_, text)) = STARTERS.iter().find(|(name, _)| is_name(name)) {
+            built(Self::parse(text, BodyFormat::Creature)?)
+        } else if let Some((_, base)) = HUMANS.into_iter().find(|(name, _)| is_name(name)) {
+            built(Self::Human(Human::new(base)))
+        } else {
+            let names = Self::built_in_names().collect::<Vec<_>>().join(", ");
+            refuse!(
+                "{}: is not a body; give a .creature.ron, .human.ron or .osim file, or one of {names}",
+                path.display()
+            )
+        }
     }
 
-    pub fn extension(&self) -> &'static str {
+    pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+        STARTERS.map(|(name, _)| name).into_iter().chain(HUMANS.map(|(name, _)| name))
+    }
+
+    /// Takes the text of a body's file. [`body`](Self::body) checks its sense.
+    pub fn parse(text: &str, format: BodyFormat) -> Result<Self> {
+        file::require_size(text.len(), format.limit_mb())?;
+        Ok(match format {
+            BodyFormat::Creature => Self::Creature(Creature::parse(text)?),
+            BodyFormat::OpenSim => Self::OpenSim(text.to_owned()),
+            BodyFormat::Human => Self::Human(Human::parse(text)?),
+        })
+    }
+
+    pub fn format(&self) -> BodyFormat {
         match self {
-            Self::Creature(_) => "creature.ron",
-            Self::OpenSim(_) => "osim",
+            Self::Creature(_) => BodyFormat::Creature,
+            Self::OpenSim(_) => BodyFormat::OpenSim,
+            Self::Human(_) => BodyFormat::Human,
+        }
+    }
+
+    /// So that it can be changed.
+    pub fn to_human(&self) -> Result<Human> {
+        match self {
+            Self::Creature(_) => refuse!("is a creature, and this needs a human or an OpenSim gait model"),
+            Self::OpenSim(text) => Ok(Human::new(Base::OpenSim(text.clone()))),
+            Self::Human(human) => Ok(human.clone()),
         }
     }
 
@@ -62,6 +113,7 @@ impl BodySource {
         match self {
             Self::Creature(creature) => creature.to_text(),
             Self::OpenSim(text) => text.clone(),
+            Self::Human(human) => human.to_text(),
         }
     }
 
@@ -85,6 +137,7 @@ impl BodySource {
         match self {
             Self::Creature(creature) => creature.body(),
             Self::OpenSim(text) => osim::parse(text),
+            Self::Human(human) => human.body(),
         }
     }
 }

@@ -27,6 +27,10 @@ pub struct Table {
 }
 
 impl Table {
+    pub fn is_named(path: &Path) -> bool {
+        [".sto", ".mot", ".csv", ".tsv", ".txt"].iter().any(|ending| file::is_named(path, ending))
+    }
+
     pub fn open(path: &Path) -> Result<Self> {
         file::read(path, LIMIT_MB, Self::parse)
     }

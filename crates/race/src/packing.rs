@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
-use sinew_model::{Arena, BodySource, Refusal, Result, file, require};
+use sinew_model::{Arena, BodyFormat, BodySource, Refusal, Result, file, require};
 
 use crate::{Entrant, FRAME_SECONDS, Film, MAX_ENTRANTS, Placing, Replay, Rules};
 
@@ -34,7 +34,7 @@ struct Header<'a> {
 
 #[derive(Serialize, Deserialize)]
 struct Papers<'a> {
-    is_opensim: bool,
+    format: BodyFormat,
     body: &'a str,
     brain: &'a str,
     method: &'a str,
@@ -44,7 +44,7 @@ pub fn pack(Replay { engine, rules, arena, entrants, results, film }: &Replay) -
     let (arena, bodies) =
         (arena.to_text(), entrants.iter().map(|entrant| entrant.source.to_text()).collect::<Vec<_>>());
     let papers = entrants.iter().zip(&bodies).map(|(Entrant { source, brain, method, .. }, body)| Papers {
-        is_opensim: matches!(source, BodySource::OpenSim(_)),
+        format: source.format(),
         body,
         brain,
         method,
@@ -125,7 +125,7 @@ fn decompress(frame: &[u8]) -> Result<Vec<u8>> {
 
 fn entrant(papers: &Papers) -> Result<Entrant> {
     file::require_names("method", [&papers.method.into()])?;
-    let source = BodySource::parse(papers.body, papers.is_opensim)?;
+    let source = BodySource::parse(papers.body, papers.format)?;
     Ok(Entrant { body: Arc::new(source.body()?), source, brain: papers.brain.into(), method: papers.method.into() })
 }
 

@@ -1,5 +1,7 @@
 //! A race, a tick at a time. It runs on one thread in a fixed order, so it has the same bits everywhere.
 
+use std::sync::Arc;
+
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
@@ -62,8 +64,15 @@ impl Race {
             let brain = entrant.brain().map_err(|refusal| refusal.within(format_args!("entrant {}", index + 1)))?;
             let steps = default_steps_per_tick(&entrant.body);
             // The props belong to the race, and not to each racer's own trial.
-            let setting =
-                Setting::new(entrant.body.clone(), Task::Run, arena.clone(), steps, instructions).with_props(false);
+            let setting = Setting::new(
+                entrant.body.clone(),
+                Task::Run,
+                Arc::new(brain.terms.clone()),
+                arena.clone(),
+                steps,
+                instructions,
+            )
+            .with_props(false);
             crowds[index % heats].admit(&setting.model, index, 0);
             let seed = random_stream(rules.seed, (1 + index / heats) as u64).random();
             racers.push(Racer::new(setting, brain, seed, (arena.start.0 + x, arena.start.1 + z)));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sinew_control::{Brain, Conditions, Entry, Setting, Trials, aim, set_down, start};
+use sinew_control::{Brain, Conditions, Entry, Setting, Trials, aim, set_down};
 use sinew_physics::{Presence, TICK};
 
 use crate::film::{Film, State};
@@ -133,7 +133,7 @@ impl Racer {
 /// Each start is a little different, so that a racer does not fall the same way for ever.
 fn set_off(setting: &Arc<Setting>, brain: &Brain, seed: u64, resets: u32, place: (f64, f64)) -> Trials {
     let body = setting.body();
-    let frame = set_down(body, start(body, seed, u64::from(resets) + 1, 0.5), &setting.arena, place);
+    let frame = set_down(body, setting.stray_start(0, seed, u64::from(resets) + 1, 0.5), &setting.arena, place);
     Trials::new(
         setting.clone(),
         &[Entry { controller: &brain.controller, conditions: &Conditions::calm(frame) }],

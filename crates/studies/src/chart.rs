@@ -12,10 +12,12 @@ const COLOURS: [RGBColor; 6] = [
     RGBColor(213, 94, 0),
 ];
 
+pub type Line = Vec<(f64, f64)>;
+
 pub struct Chart {
     pub axes: [String; 2],
     /// Each name has a colour, and a line for each seed.
-    pub series: Vec<(String, Vec<Vec<(f64, f64)>>)>,
+    pub series: Vec<(String, Vec<Line>)>,
 }
 
 impl Chart {
@@ -27,13 +29,16 @@ impl Chart {
 
     fn draw(&self, svg: &mut String) -> Result<(), Box<dyn std::error::Error>> {
         let points = self.series.iter().flat_map(|(_, lines)| lines).flatten();
-        let (right, bottom, top) = points.fold((1e-9_f64, 0.0_f64, 1e-9_f64), |(right, bottom, top), &(x, y)| {
-            (right.max(x), bottom.min(y), top.max(y))
-        });
+        let range = |axis: fn(&(f64, f64)) -> f64, margin: f64| {
+            let values = || points.clone().map(axis).filter(|value| value.is_finite());
+            let [low, high] = [f64::min, f64::max].map(|extreme| values().reduce(extreme).unwrap_or(0.0));
+            let room = margin * (high - low) + 1e-6 * (1.0 + high.abs());
+            low - room..high + room
+        };
         let area = SVGBackend::with_string(svg, (760, 340)).into_drawing_area();
         let mut builder = ChartBuilder::on(&area);
         builder.margin(10).x_label_area_size(42).y_label_area_size(56);
-        let mut chart = builder.build_cartesian_2d(0.0..right, bottom..1.05 * top)?;
+        let mut chart = builder.build_cartesian_2d(range(|point| point.0, 0.0), range(|point| point.1, 0.05))?;
         let (font, [x, y]) = (("sans-serif", 16), &self.axes);
         let mut mesh = chart.configure_mesh();
         mesh.max_light_lines(0).bold_line_style(BLACK.mix(0.1)).label_style(font).x_desc(x).y_desc(y).draw()?;

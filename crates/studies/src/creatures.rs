@@ -1,14 +1,12 @@
 //! The creature game that Sinew comes from: its own DDPG, and then all four methods on standing and running.
 
-use std::sync::Arc;
-
 use sinew_control::Task;
-use sinew_learn::{Lesson, Method, Origin, Settings};
-use sinew_model::{BodySource, Result};
+use sinew_learn::{Lesson, Method, Origin};
+use sinew_model::Result;
 
 use crate::chart::Chart;
 use crate::report::{Block, Findings};
-use crate::runs::Runs;
+use crate::runs::{Runs, lesson};
 use crate::{Plan, Study};
 
 pub const STUDY: Study = Study { name: "creatures", title: "Creatures: from standing to running", run };
@@ -24,9 +22,7 @@ const BODY: &str = "hound";
 const SECONDS: [f64; 2] = [8.0, 60.0];
 
 fn run(plan: &Plan) -> Result<Findings> {
-    let seconds = plan.seconds.unwrap_or(SECONDS[usize::from(!plan.is_quick)]);
-    let (source, body) = BodySource::open(BODY.as_ref())?;
-    let usual = Lesson::new(source, Arc::new(body), Task::Stand);
+    let (seconds, usual) = (plan.seconds(SECONDS), lesson(BODY, Task::Stand)?);
     let train = |label: &str, name: &str, lesson: Lesson| {
         Runs::train(plan, label, &format!("{}-{name}", lesson.task), &lesson, &Origin::Nothing, seconds)
     };
@@ -34,7 +30,7 @@ fn run(plan: &Plan) -> Result<Findings> {
         let by = |method: Method| train(&method.to_string(), method.name(), Lesson { task, method, ..usual.clone() });
         Method::ALL.into_iter().map(by).collect()
     };
-    let theirs = Lesson { method: Method::Ddpg, settings: Settings::parse(SOURCE)?, ..usual.clone() };
+    let theirs = Lesson { method: Method::Ddpg, settings: usual.settings.changed_by(SOURCE)?, ..usual.clone() };
     let theirs = train("The source's DDPG", "source", theirs)?;
     let (mut standing, running) = (by_every_method(Task::Stand)?, by_every_method(Task::Run)?);
     standing.push(theirs);
@@ -45,7 +41,7 @@ fn run(plan: &Plan) -> Result<Findings> {
             "The author of the creature game that Sinew grew from trained DDPG with three layers of 32. It saw each bone's rotation and velocities, set each muscle's activation, and earned 2 × height − angular speed − linear speed. It learned to stand, and never to walk. No figures were published.".into(),
         ),
         Block::Text(format!(
-            "Here every method teaches the Hound from nothing, for {seconds} s of wall time with each seed. Each brain is then tried from 32 starts that training never saw. Tables give the mean over the seeds, and the range in brackets."
+            "Here every method teaches the Hound from nothing, for {seconds} s of wall time with each seed. Each brain is then tried from 32 starts that training never saw."
         )),
     ];
     blocks.extend(section(
@@ -77,17 +73,17 @@ fn section(all: &[Runs], title: &str, unit: &str, meaning: &str) -> [Block; 3] {
         let remark = if runs.runs.iter().any(|run| run.diverged) { " (diverged)" } else { "" };
         vec![
             format!("{}{remark}", runs.label),
-            runs.spread(2, |run| run.score),
-            runs.spread(0, |run| run.stayed_up as f64),
-            runs.spread(1, |run| run.simulated_seconds / 3600.0),
+            runs.figure(2, "score"),
+            runs.figure(0, "stayed_up"),
+            runs.figure(1, "simulated_hours"),
         ]
     };
-    let head = ["Method", unit, "Stayed up, of 32", "Simulated hours"].map(String::from).to_vec();
+    let head = ["Method", unit, "Stayed up, of 32", "Simulated hours"];
     let chart =
         Chart { axes: ["Seconds of wall time".into(), unit.into()], series: all.iter().map(Runs::series).collect() };
     [
         Block::Heading(title.into()),
-        Block::Table { caption: meaning.into(), rows: [head].into_iter().chain(all.iter().map(row)).collect() },
+        Block::table(meaning, &head, all.iter().map(row)),
         Block::Figure { caption: "The best brain's score as it learns, a line for each seed.".into(), chart },
     ]
 }

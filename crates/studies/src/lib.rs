@@ -1,8 +1,11 @@
 //! The sources' experiments, repeated, and their reports.
 
 mod chart;
+mod climbing;
 mod creatures;
+mod gait;
 mod hardware;
+pub mod plots;
 mod report;
 mod runs;
 
@@ -13,10 +16,11 @@ use serde_json::{Value, json};
 use sinew_model::{Refusal, Result, file};
 use sinew_physics::InstructionSet;
 
+pub use chart::Chart;
 use hardware::Hardware;
 use report::Findings;
 
-pub const STUDIES: [Study; 1] = [creatures::STUDY];
+pub const STUDIES: [Study; 4] = [creatures::STUDY, gait::STUDY, climbing::STAIRS, climbing::RAMP];
 
 #[derive(Clone, Copy)]
 pub struct Study {
@@ -33,16 +37,27 @@ pub struct Plan<'a> {
     pub is_quick: bool,
     /// Wall time for each run, in place of the study's own.
     pub seconds: Option<f64>,
-    /// The first.
+    /// The first, and how many in place of the study's own number.
     pub seed: u64,
+    pub seed_count: Option<u64>,
+    /// A recorded motion, and the times between which it is used.
+    pub reference: Option<PathBuf>,
+    pub between: [f64; 2],
     pub instructions: InstructionSet,
     /// Is told what is being done.
     pub tell: &'a dyn Fn(String),
 }
 
 impl Plan<'_> {
+    /// For one run, from the study's own for a quick one and for a whole one.
+    fn seconds(&self, [quick, whole]: [f64; 2]) -> f64 {
+        self.seconds.unwrap_or(if self.is_quick { quick } else { whole })
+    }
+
     fn seeds(&self) -> Vec<u64> {
-        (0..if self.is_quick { 1 } else { 3 }).map(|offset| self.seed.wrapping_add(offset)).collect()
+        (0..self.seed_count.unwrap_or(if self.is_quick { 1 } else { 3 }))
+            .map(|offset| self.seed.wrapping_add(offset))
+            .collect()
     }
 }
 

@@ -30,6 +30,24 @@ pub enum Block {
     },
 }
 
+impl Block {
+    pub fn table(caption: &str, head: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Self {
+        let head = head.iter().map(|title| title.to_string()).collect();
+        Self::Table { caption: caption.into(), rows: [head].into_iter().chain(rows).collect() }
+    }
+}
+
+/// The mean over the seeds, and with more than one their range.
+pub fn spread(decimals: usize, figures: &[f64]) -> String {
+    let mean = figures.iter().sum::<f64>() / figures.len() as f64;
+    let (least, most) = figures.iter().fold((mean, mean), |(least, most), &it| (it.min(least), it.max(most)));
+    match figures.len() {
+        _ if mean.is_nan() => "None".into(),
+        1 => format!("{mean:.decimals$}"),
+        _ => format!("{mean:.decimals$} ({least:.decimals$} to {most:.decimals$})"),
+    }
+}
+
 pub fn page(study: &Study, plan: &Plan, findings: &Findings, wall_seconds: f64, hardware: &Hardware) -> String {
     let seeds: Vec<_> = plan.seeds().iter().map(u64::to_string).collect();
     let page = html! {
@@ -49,7 +67,7 @@ pub fn page(study: &Study, plan: &Plan, findings: &Findings, wall_seconds: f64, 
                     tr { th { "Hardware" } td { (hardware) } }
                     tr { th { "Program" } td { "Sinew " (env!("CARGO_PKG_VERSION")) ", study " code { (study.name) } } }
                 }
-                p { "Every figure of ours is simulated." }
+                p { "Every figure of ours is simulated. With several seeds, a table gives the mean, and the range in brackets." }
             }
         }
     };

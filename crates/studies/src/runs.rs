@@ -1,14 +1,18 @@
 //! One lesson, trained with each seed and then tried from starts that training never saw.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::time::Instant;
 
 use serde::Serialize;
-use sinew_control::{DEFAULT_STARTS, mean_score, median_distance};
-use sinew_learn::{Budget, Lesson, Origin, Point, Training};
-use sinew_model::Result;
+use sinew_control::{DEFAULT_STARTS, Outcome, Take, Task, mean_score, median_distance};
+use sinew_learn::{Budget, Champion, Lesson, Origin, Point, Training};
+use sinew_model::{BodySource, Result};
 
 use crate::Plan;
+use crate::chart::Line;
+use crate::report::spread;
 
 /// A brain's own score is from the starts of seed 0.
 const UNSEEN_SEED: u64 = 1;
@@ -19,6 +23,8 @@ pub struct Runs {
     pub body: String,
     pub task: String,
     pub method: &'static str,
+    /// Of wall time for each.
+    pub seconds: f64,
     pub runs: Vec<Run>,
 }
 
@@ -27,63 +33,68 @@ pub struct Run {
     pub seed: u64,
     /// Its file, beside the report.
     pub brain: String,
-    pub score: f64,
-    pub median_distance: f64,
-    pub stayed_up: usize,
-    pub starts: usize,
-    pub simulated_seconds: f64,
+    /// Those that every run has, and whatever its study adds.
+    #[serde(flatten)]
+    pub figures: BTreeMap<&'static str, f64>,
     pub diverged: bool,
     pub curve: Vec<Point>,
+    #[serde(skip)]
+    pub outcomes: Vec<Outcome>,
+    #[serde(skip)]
+    pub champion: Champion,
+}
+
+/// The usual one for a built-in body.
+pub fn lesson(body: &str, task: Task) -> Result<Lesson> {
+    let (source, body) = BodySource::open(body.as_ref())?;
+    Ok(Lesson::new(source, Arc::new(body), task))
+}
+
+impl Run {
+    pub fn take(&self, start: u64) -> Take {
+        let Champion { setting, controller, .. } = &self.champion;
+        Take::new(setting, controller, &setting.conditions(UNSEEN_SEED, start))
+    }
+
+    pub fn takes(&self) -> Vec<Take> {
+        Take::of_starts(&self.champion.setting, &self.champion.controller, UNSEEN_SEED, DEFAULT_STARTS)
+    }
 }
 
 impl Runs {
     /// `stem` begins the name of each brain's file.
     pub fn train(plan: &Plan, label: &str, stem: &str, lesson: &Lesson, origin: &Origin, seconds: f64) -> Result<Self> {
+        let (body, task, method) = (lesson.body.name.clone(), lesson.task.to_string(), lesson.method.name());
         let run = |seed| {
-            (plan.tell)(format!(
-                "{label} teaches {} to {}, with seed {seed}, for {seconds} s",
-                lesson.body.name, lesson.task
-            ));
+            (plan.tell)(format!("{label}: {body} learns the task {task}, with seed {seed}, for {seconds} s"));
             let (began, brain) = (Instant::now(), format!("{stem}-{seed}.brain"));
             let mut training = Training::new(lesson.clone(), origin, seed, plan.instructions)?;
             let curve = training.spend(Budget::Seconds(seconds), began, |_, _, _| Ok(ControlFlow::Continue(())))?;
             training.brain().save(&plan.folder.join(&brain))?;
-            let champion = training.champion();
+            let champion = training.champion().clone();
             let outcomes = champion.setting.evaluate(&champion.controller, UNSEEN_SEED, DEFAULT_STARTS);
-            Ok(Run {
-                seed,
-                brain,
-                score: mean_score(&outcomes),
-                median_distance: median_distance(&outcomes),
-                stayed_up: outcomes.iter().filter(|outcome| !outcome.fell).count(),
-                starts: outcomes.len(),
-                simulated_seconds: training.simulated_seconds(),
-                diverged: training.has_diverged(),
-                curve,
-            })
+            let count = |has: fn(&&Outcome) -> bool| outcomes.iter().filter(has).count() as f64;
+            let figures = BTreeMap::from([
+                ("score", mean_score(&outcomes)),
+                ("median_distance", median_distance(&outcomes)),
+                ("starts", count(|_| true)),
+                ("stayed_up", count(|outcome| !outcome.fell)),
+                ("succeeded", count(|outcome| outcome.success)),
+                ("simulated_hours", training.simulated_seconds() / 3600.0),
+            ]);
+            Ok(Run { seed, brain, figures, diverged: training.has_diverged(), curve, outcomes, champion })
         };
-        let (body, task, method) = (lesson.body.name.clone(), lesson.task.to_string(), lesson.method.name());
-        Ok(Self {
-            label: label.into(),
-            body,
-            task,
-            method,
-            runs: plan.seeds().into_iter().map(run).collect::<Result<_>>()?,
-        })
+        let runs = plan.seeds().into_iter().map(run).collect::<Result<_>>()?;
+        Ok(Self { label: label.into(), body, task, method, seconds, runs })
     }
 
-    /// The mean over the seeds, and with more than one their range.
-    pub fn spread(&self, decimals: usize, figure: impl Fn(&Run) -> f64) -> String {
-        let figures: Vec<_> = self.runs.iter().map(figure).collect();
-        let mean = figures.iter().sum::<f64>() / figures.len() as f64;
-        let (least, most) = figures.iter().fold((mean, mean), |(least, most), &it| (it.min(least), it.max(most)));
-        let range =
-            if figures.len() > 1 { format!(" ({least:.decimals$} to {most:.decimals$})") } else { String::new() };
-        format!("{mean:.decimals$}{range}")
+    /// One of the runs' figures, for a table.
+    pub fn figure(&self, decimals: usize, name: &str) -> String {
+        spread(decimals, &self.runs.iter().filter_map(|run| run.figures.get(name).copied()).collect::<Vec<_>>())
     }
 
     /// For a chart: the champion's score against wall time.
-    pub fn series(&self) -> (String, Vec<Vec<(f64, f64)>>) {
+    pub fn series(&self) -> (String, Vec<Line>) {
         let line = |run: &Run| run.curve.iter().map(|point| (point.wall_seconds, point.best_score)).collect();
         (self.label.clone(), self.runs.iter().map(line).collect())
     }

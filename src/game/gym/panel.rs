@@ -30,6 +30,7 @@ pub fn headline(Crowned { champion, brain, .. }: &Crowned) -> String {
         Task::Run | Task::Steer => format!("{:.1} m in 10 s", champion.score),
         Task::Stand => format!("{:.0}% steady", 100.0 * champion.score),
         Task::Jump => format!("{:.2} m high", champion.score),
+        Task::Walk | Task::Imitate => format!("{:.0}% of the mark", 100.0 * champion.score),
     }
 }
 

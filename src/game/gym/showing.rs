@@ -146,7 +146,9 @@ impl Showing {
 
     fn caption(&self, centre: Vec3) -> String {
         let measure = match self.crowned.brain.task {
-            Task::Run => format!("   {:.1} m", ((centre.x - self.start.x) * 10.0).round() / 10.0 + 0.0),
+            Task::Run | Task::Walk | Task::Imitate => {
+                format!("   {:.1} m", ((centre.x - self.start.x) * 10.0).round() / 10.0 + 0.0)
+            }
             Task::Jump => format!("   {:.2} m up", (centre.y - self.start.y).max(0.0)),
             Task::Stand | Task::Steer => String::new(),
         };

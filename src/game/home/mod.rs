@@ -106,7 +106,7 @@ impl Home {
         let mut change = None;
         ui.horizontal(|ui| {
             if ui.button("Export…").on_hover_text("Save its body as a file to send to a friend").clicked() {
-                shared.dialogs.export_text(&item.body.name, item.source.extension(), item.source.to_text());
+                shared.dialogs.export_text(&item.body.name, item.source.format().extension(), item.source.to_text());
             }
             if !item.is_starter && ui.button("Delete").on_hover_text("It can be brought back at any time").clicked() {
                 shared.coach.stop(&item.id);

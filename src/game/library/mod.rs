@@ -12,7 +12,7 @@ use std::time::SystemTime;
 
 use sinew_control::{Brain, Task, starter_brain};
 use sinew_learn::Method;
-use sinew_model::{Arena, Body, BodySource, Refusal, Result, STARTERS, file};
+use sinew_model::{Arena, Body, BodyFormat, BodySource, Refusal, Result, STARTERS, file};
 
 pub use arenas::{ArenaId, Arenas};
 pub use replays::{PLAYER, Replays};
@@ -81,7 +81,11 @@ impl Library {
         let mut library = Self { folder, items: Vec::new(), arenas, replays, unsaved_brains: HashMap::new() };
         for path in newest_first(&library.folder) {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let Some(stem) = name.strip_suffix(".creature.ron").or(name.strip_suffix(".osim")) else { continue };
+            let Some(stem) =
+                BodyFormat::ALL.iter().find_map(|format| name.strip_suffix(format.extension())?.strip_suffix('.'))
+            else {
+                continue;
+            };
             let (stem, is_deleted) =
                 stem.strip_suffix(&format!(".{DELETED}")).map_or((stem, false), |stem| (stem, true));
             match BodySource::open(&path) {
@@ -126,16 +130,6 @@ impl Library {
     pub fn update(&mut self, id: &Id, source: BodySource, body: Arc<Body>) {
         let item = self.item_mut(id);
         (item.source, item.body, item.is_unsaved) = (source, body, true);
-    }
-
-    /// Copies in a body or a brain, unless it is here already. The file itself is never changed.
-    pub fn import(&mut self, path: &Path) -> Result<Slot> {
-        let (brain, source, body) = if file::is_named(path, ".brain") {
-            Brain::open(path).map(|(brain, body)| (Some(brain.clone()), brain.body, body))?
-        } else {
-            BodySource::open(path).map(|(source, body)| (None, source, Arc::new(body)))?
-        };
-        Ok(self.adopt(source, body, brain))
     }
 
     /// Adds a body, and perhaps a brain for it with that brain's arena, unless they are here already.
@@ -236,11 +230,11 @@ impl Library {
 
     fn body_path(&self, item: &Item) -> PathBuf {
         let state = if item.is_deleted { format!(".{DELETED}") } else { String::new() };
-        self.folder.join(format!("{}{state}.{}", item.id.0, item.source.extension()))
+        self.folder.join(format!("{}{state}.{}", item.id.0, item.source.format().extension()))
     }
 }
 
-fn newest_first(folder: &Path) -> Vec<PathBuf> {
+pub fn newest_first(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> =
         std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     paths.sort_by_cached_key(|path| {
@@ -260,7 +254,7 @@ fn rename(from: &Path, to: &Path) -> Result<()> {
     std::fs::rename(from, to).map_err(|error| Refusal(format!("{}: cannot be moved: {error}", from.display())))
 }
 
-fn stamp() -> String {
+pub fn stamp() -> String {
     format!("{:x}", SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros())
 }
 

@@ -60,6 +60,12 @@ impl Races {
         self.lobby.run(entrants, true, shared);
     }
 
+    /// The lobby, against this entrant.
+    pub fn challenge(&mut self, rival: Entrant, arena: Option<ArenaId>, shared: &mut Shared) {
+        self.lobby.field.challenge(rival);
+        self.enter(None, arena, shared);
+    }
+
     pub fn watch(&mut self, replay: Replay, shared: &Shared) {
         self.room = Room::Viewer(Box::new(Viewer::of_replay(Arc::new(replay), false, shared)));
     }
@@ -92,8 +98,7 @@ impl Races {
             Wish::Watch(viewer) => self.room = Room::Viewer(Box::new(viewer)),
             Wish::Challenge(rival, replay) => {
                 let arena = shared.library.arenas.adopt(&replay.arena);
-                self.lobby.field.challenge(rival);
-                self.enter(None, Some(arena), shared);
+                self.challenge(rival, Some(arena), shared);
             }
             Wish::Edit(editor) => self.room = Room::Editor(Box::new(editor)),
             Wish::Leave(go) => return Some(go),

@@ -91,9 +91,7 @@ impl Workshop {
                 Self::new(Creature { name: format!("My {}", creature.name), ..creature.clone() }, None)
             }
             BodySource::Creature(creature) => Self::new(creature.clone(), Some(item.id.clone())),
-            BodySource::OpenSim(_) => {
-                Err(Refusal("An OpenSim model is edited in OpenSim. The Workshop is for creatures.".into()))
-            }
+            _ => Err(Refusal("An OpenSim model is edited in OpenSim. The Workshop is for creatures.".into())),
         }
     }
 

@@ -32,17 +32,7 @@ impl Cma {
 
     /// `count` is even.
     pub fn sample(&mut self, count: usize, random: &mut impl Rng) -> Vec<Vec<f64>> {
-        let mut normals = std::iter::repeat_with(|| {
-            let (radius, (sin, cos)) =
-                ((-2.0 * libm::log(1.0 - random.random::<f64>())).sqrt(), libm::sincos(TAU * random.random::<f64>()));
-            [radius * sin, radius * cos]
-        })
-        .flatten();
-        self.draws.clear();
-        for _ in 0..count / 2 {
-            let draw: Vec<f64> = normals.by_ref().take(self.mean.len()).collect();
-            self.draws.extend([draw.iter().map(|z| -z).collect(), draw]);
-        }
+        self.draws = mirrored_draws(count, self.mean.len(), random);
         let spreads: Vec<f64> = self.variances.iter().map(|variance| self.step * variance.sqrt()).collect();
         self.draws
             .iter()
@@ -92,6 +82,22 @@ impl Cma {
     pub fn spread(&self) -> f64 {
         self.step * (self.variances.iter().sum::<f64>() / self.variances.len() as f64).sqrt()
     }
+}
+
+/// Standard normal vectors, each followed by its opposite.
+pub fn mirrored_draws(count: usize, length: usize, random: &mut impl Rng) -> Vec<Vec<f64>> {
+    let mut normals = std::iter::repeat_with(|| {
+        let (radius, (sin, cos)) =
+            ((-2.0 * libm::log(1.0 - random.random::<f64>())).sqrt(), libm::sincos(TAU * random.random::<f64>()));
+        [radius * sin, radius * cos]
+    })
+    .flatten();
+    let mut draws = Vec::new();
+    for _ in 0..count / 2 {
+        let draw: Vec<f64> = normals.by_ref().take(length).collect();
+        draws.extend([draw.iter().map(|z| -z).collect(), draw]);
+    }
+    draws
 }
 
 /// The usual weights: the better half counts, by the logarithm of its rank.

@@ -78,11 +78,13 @@ fn feature_scale(feature: Feature) -> f32 {
 
 /// The rhythm that holds the rest pose.
 pub fn template(setting: &Setting, layout: &Layout) -> Rhythm {
+    // Around a reference, the reflexes are quicker and softer.
+    let is_tracking = setting.task == Task::Imitate;
     Rhythm {
-        period: (0.045 * setting.scale.time / TICK).round().max(1.0) as u32,
+        period: if is_tracking { 1 } else { (0.045 * setting.scale.time / TICK).round().max(1.0) as u32 },
         tempo: 4.0,
         first_phase: 0.0,
-        tone: 0.05,
+        tone: if is_tracking { 0.02 } else { 0.05 },
         limbs: (layout.limbs.iter().enumerate())
             .map(|(index, limb)| Limb {
                 bones: limb.bones.clone(),
@@ -94,7 +96,7 @@ pub fn template(setting: &Setting, layout: &Layout) -> Rhythm {
             .map(|joint| Reflex {
                 coordinate: joint.coordinate,
                 limb: joint.limb,
-                stiffness: 1.6 / joint.reach as f32,
+                stiffness: if is_tracking { 1.0 } else { 1.6 } / joint.reach as f32,
                 damping: 0.1,
                 weights: [0.0; FEATURES],
             })
@@ -104,7 +106,7 @@ pub fn template(setting: &Setting, layout: &Layout) -> Rhythm {
 
 impl Genome {
     pub fn new(setting: &Setting, layout: &Layout) -> Self {
-        let has_beat = setting.task != Task::Stand;
+        let has_beat = !matches!(setting.task, Task::Stand | Task::Imitate);
         let mut genes = vec![Gene(vec![(Slot::Tone, 2.0)])];
         if has_beat {
             genes.extend([Gene(vec![(Slot::Tempo, 0.6)]), Gene(vec![(Slot::FirstPhase, 2.5)])]);

@@ -6,13 +6,15 @@
 mod cma;
 mod gaits;
 mod genome;
+mod matrix;
 mod physique;
 mod transfer;
+mod tuning;
 
 use glam::FloatExt;
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
-use sinew_control::{Controller, Network, Rhythm, Setting, random_stream};
+use sinew_control::{Controller, Network, Rhythm, Setting, Task, random_stream};
 use sinew_physics::LANES;
 
 use crate::Champion;
@@ -27,6 +29,7 @@ use genome::Genome;
 pub use genome::template;
 pub use physique::Physique;
 pub use transfer::transfer;
+pub use tuning::Tuning;
 
 const SCREENED_PER_ROUND: usize = 128;
 const SCREENED: usize = 768;
@@ -237,9 +240,8 @@ impl Learner for Search {
             (self.islands, self.failed_tests, self.beginnings) = (Vec::new(), 0, self.beginnings + 1);
             self.practice = Practice::new(&self.build.setting);
             // By turns: look for another kind of gait, and shake up the best kind so far.
-            if self.beginnings.is_multiple_of(2) || self.network.is_some() {
-                self.refine(champion.controller.rhythm());
-            }
+            let shakes = self.beginnings.is_multiple_of(2) || self.network.is_some();
+            champion.controller.rhythm().into_iter().filter(|_| shakes).for_each(|rhythm| self.refine(rhythm));
         }
     }
 
@@ -254,7 +256,10 @@ impl Learner for Search {
 
 /// On a course there is more to learn than a stride, and it lies ahead. So trials there are longer.
 fn trial_seconds(setting: &Setting, span: f64) -> f64 {
-    span * setting.scale.time * if setting.is_course() { 1.5 } else { 1.0 }
+    match setting.task {
+        Task::Imitate => setting.seconds(),
+        _ => span * setting.scale.time * if setting.is_course() { 1.5 } else { 1.0 },
+    }
 }
 
 /// Ranks alone favour the fastest of those that happened to stay up, and so drift towards risk.

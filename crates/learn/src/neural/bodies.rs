@@ -6,7 +6,8 @@ use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
 use sinew_control::network::Drive;
-use sinew_control::{Conditions, Controller, Entry, Nerves, Network, Rhythm, Setting, Trials, random_stream};
+use sinew_control::{Conditions, Controller, Entry, Nerves, Network, Rhythm, Setting, Task, Trials, random_stream};
+use sinew_model::reference::STANDING_ROWS;
 use sinew_physics::{LANES, Lanes, TICK};
 
 use super::batch::{Batch, Ending, Shape, Step};
@@ -48,13 +49,17 @@ fn to_rows(lanes: &[Lanes], worlds: usize) -> Vec<f32> {
 
 impl Rules {
     fn seconds(&self) -> f64 {
-        (self.settings.span * self.setting.scale.time).min(self.setting.seconds())
+        let span = if self.setting.task == Task::Imitate { f64::MAX } else { self.settings.span };
+        (span * self.setting.scale.time).min(self.setting.seconds())
     }
 
     fn conditions(&self, random: &mut Pcg64Mcg) -> Conditions {
         let (hardship, place) =
             (self.settings.hardship * random.random::<f64>().sqrt(), self.practice.random_place(&self.setting, random));
-        let conditions = rough_conditions(&self.setting, self.seconds(), hardship, place, random);
+        // Not in the last of the standing, which every trial that gets there practises anyway.
+        let rows = self.setting.terms.reference.as_ref().filter(|_| random.random_bool(self.settings.starts_anywhere));
+        let first_row = rows.map_or(0, |it| random.random_range(0..it.rows.len() - STANDING_ROWS / 2));
+        let conditions = rough_conditions(&self.setting, self.seconds(), hardship, place, first_row, random);
         Conditions { skipped_bearings: random.random_range(0..4), ..conditions }
     }
 }
@@ -139,7 +144,8 @@ impl Set {
         let earned = |world: usize| {
             reward(&rules.setting, &rules.settings, &self.trials, world, &before[world], styles[world], seconds)
         };
-        let endings = self.trials.outcomes().iter().map(|outcome| match outcome {
+        let endings = self.trials.outcomes().iter().enumerate().map(|(world, outcome)| match outcome {
+            _ if f64::from(self.trials.tally(world).miss.place) > rules.settings.leash.powi(2) => Ending::Fall,
             None => Ending::None,
             Some(outcome) if outcome.fell => Ending::Fall,
             Some(_) => Ending::TimeLimit,

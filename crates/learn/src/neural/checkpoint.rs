@@ -15,7 +15,7 @@ const SIGNATURE: &[u8] = b"SINEWCKP";
 const FORMAT: u32 = 1;
 const LIMIT_MB: u64 = 1024;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Checkpoint {
     method: String,
     settings: String,
@@ -59,7 +59,7 @@ impl Checkpoint {
     }
 
     pub fn settings(&self) -> Result<Settings> {
-        Settings::parse(&self.settings)
+        Settings::default().changed_by(&self.settings)
     }
 
     pub(super) fn restore(&self, pupil: &mut Pupil) -> Result<()> {

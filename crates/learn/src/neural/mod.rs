@@ -85,11 +85,15 @@ impl Schooling {
             Some(Controller::Network(rhythm, network)) => {
                 Wired { rhythm: rhythm.clone(), network: network.clone(), simulated_seconds: 0.0 }
             }
-            gait => {
-                wire(&build.setting, &settings, settings.ppo.on_off, gait.as_ref().map(Controller::rhythm), &mut random)
-            }
+            gait => wire(
+                &build.setting,
+                &settings,
+                settings.ppo.on_off,
+                gait.as_ref().and_then(Controller::rhythm),
+                &mut random,
+            ),
         };
-        network.check(&rhythm, build.setting.body())?;
+        network.check(&rhythm, build.setting.body(), &lesson.terms)?;
         require!(network.layers.len() > 1, "the network that it is to start from has no hidden layer");
         if network.drive == Drive::Switches && method != Method::Ppo {
             network.drive = Drive::Muscles;
@@ -102,8 +106,7 @@ impl Schooling {
         match (inherited, origin) {
             (Some(Controller::Rhythm(gait)), _) => schooling.copy(&gait),
             (Some(_), _) => schooling.learn(true),
-            (None, Origin::Nothing) => schooling.learn(false),
-            (None, _) => {
+            (None, Origin::Search) => {
                 let search = Training::new(
                     Lesson { method: Method::Cma, ..lesson.clone() },
                     &Origin::Nothing,
@@ -112,6 +115,7 @@ impl Schooling {
                 );
                 schooling.stage = Some(Stage::Searching(Box::new(search?)));
             }
+            (None, _) => schooling.learn(false),
         }
         if let (Origin::Resumed(_, Some(checkpoint)), Some(Stage::Learning(agent, _))) = (origin, &mut schooling.stage)
         {
@@ -156,14 +160,14 @@ impl Schooling {
 impl Learner for Schooling {
     fn round(&mut self) -> bool {
         let setting = self.build.setting.clone();
-        let courses = if setting.is_course() { 2 } else { 1 };
+        let courses = if setting.is_course() || setting.terms.reference.is_some() { 2 } else { 1 };
         self.rounds += 1;
         match &mut self.stage {
             Some(Stage::Searching(search)) => {
                 search.round();
                 if search.simulated_seconds() > SEARCH_SPAN * courses as f64 * setting.scale.time {
                     search.challenge();
-                    let gait = search.champion().controller.rhythm().clone();
+                    let gait = search.champion().controller.rhythm().unwrap_or(&self.rhythm).clone();
                     let wired = wire(&setting, &self.settings, self.settings.ppo.on_off, Some(&gait), &mut self.random);
                     (self.rhythm, self.network) = (wired.rhythm, wired.network);
                     self.earlier_seconds += wired.simulated_seconds;

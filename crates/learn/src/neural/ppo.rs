@@ -15,7 +15,7 @@ use super::net::{Net, Rows, gather, normals, rows, shard_rows, values};
 use super::settings::settings;
 use super::trainee::{Trainee, descend};
 
-settings!(Settings {
+settings!(Settings, Changes {
     /// Worlds that run at once.
     worlds: usize = 256, Count(1..=4096);
     /// Steps of all the worlds between two bouts of learning.

@@ -1,6 +1,7 @@
 //! What a step earns. Summed over a trial, it is much what CMA-ES's fitness is.
 
 use sinew_control::{Setting, Style, Tally, Task, Trials};
+use sinew_physics::TICK;
 
 use super::settings::TrialSettings;
 use crate::fitness::grace;
@@ -24,10 +25,21 @@ pub fn reward(
     let earned = if settings.rewards_height {
         let root = &readings.links[setting.model.link_of(0)];
         f64::from(2.0 * root.position.y[world] - root.spin.lane(world).length() - root.velocity.lane(world).length())
+    } else if settings.rewards_as_paper {
+        // Its equations 5 to 7.
+        let near = |miss: f32, sharpness: f64| (-sharpness * f64::from(miss)).exp();
+        0.1 * near(tally.miss.velocity, 8.0)
+            + 0.9 * (0.9 * near(tally.miss.coordinates, 4.0) + 0.1 * near(tally.miss.speeds, 0.1))
     } else {
         let merit = match setting.task {
             Task::Run | Task::Steer => (tally.headway - before.headway) / (seconds * scale.speed),
-            Task::Stand => setting.task.score(tally, 1.0, scale.size),
+            Task::Stand => setting.task.score(tally, 1.0, setting),
+            Task::Walk => {
+                1.0 - ((tally.headway - before.headway) / seconds / setting.terms.speed.unwrap_or(1.0) - 1.0)
+                    .abs()
+                    .min(1.0)
+            }
+            Task::Imitate => (tally.likeness - before.likeness) * TICK / seconds,
             // Rising fast leads the way to the first leap.
             Task::Jump => {
                 let rising = f64::from(readings.velocity.y[world].max(0.0)) / scale.speed;

@@ -15,7 +15,7 @@ use super::net::{Net, Rows, normals, rows, values};
 use super::settings::settings;
 use super::trainee::{Trainee, descend};
 
-settings!(Settings {
+settings!(Settings, Changes {
     /// Worlds that run at once.
     worlds: usize = 128, Count(1..=4096);
     /// What a reward one step later is worth.

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use sinew_control::Task;
 use sinew_model::{Result, file, require};
 
 use super::{ddpg, ppo, sac};
@@ -22,11 +23,17 @@ pub enum Value<'a> {
     Switch(&'a mut bool),
 }
 
+/// Makes a struct, and a `$changes` of it in which every field may be left out.
 /// Each field is a line of help, and then `name: type = default, Kind(range);`.
 macro_rules! settings {
-    ($name:ident { $(#[doc = $help:literal] $field:ident: $kind:ty = $default:expr, $value:ident$(($range:expr))?;)+ }) => {
-        #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+    ($name:ident, $changes:ident { $(#[doc = $help:literal] $field:ident: $kind:ty = $default:expr, $value:ident$(($range:expr))?;)+ }) => {
+        #[derive(Default, serde::Deserialize)]
         #[serde(default, deny_unknown_fields)]
+        pub struct $changes {
+            $($field: Option<$kind>,)+
+        }
+
+        #[derive(Debug, Clone, PartialEq, serde::Serialize)]
         pub struct $name {
             $(#[doc = $help] pub $field: $kind,)+
         }
@@ -38,6 +45,10 @@ macro_rules! settings {
         }
 
         impl $name {
+            pub fn with(&self, changes: $changes) -> Self {
+                Self { $($field: changes.$field.unwrap_or(self.$field),)+ }
+            }
+
             pub fn knobs(&mut self) -> Vec<$crate::neural::Knob<'_>> {
                 vec![$($crate::neural::Knob {
                     name: stringify!($field),
@@ -50,7 +61,7 @@ macro_rules! settings {
 }
 pub(super) use settings;
 
-settings!(NetworkSettings {
+settings!(NetworkSettings, NetworkChanges {
     /// Units in each hidden layer. With 0 it is 6 for each action, from 64 to 256.
     width: usize = 0, Count(0..=512);
     /// Hidden layers.
@@ -69,7 +80,7 @@ settings!(NetworkSettings {
     reach: f64 = 1.3, Number(0.1..=4.0);
 });
 
-settings!(TrialSettings {
+settings!(TrialSettings, TrialChanges {
     /// How long a trial may last, in sqrt(size / g).
     span: f64 = 30.0, Number(1.0..=300.0);
     /// The roughest starts and shoves, from 0 to 1.
@@ -82,10 +93,33 @@ settings!(TrialSettings {
     calm: f64 = 0.3, Number(0.0..=3.0);
     /// The only reward is 2 × height - angular speed - linear speed, whatever the task.
     rewards_height: bool = false, Switch;
+    /// In imitating: the share of trials that start at a random moment of the reference, and not at its first.
+    starts_anywhere: f64 = 0.3, Number(0.0..=1.0);
+    /// In imitating: a trial ends as a fall when the pelvis is this many metres from the reference's.
+    leash: f64 = 0.3, Number(0.01..=100.0);
+    /// In imitating: the reward is that of the stairs-and-ramps paper.
+    rewards_as_paper: bool = false, Switch;
 });
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Default, Deserialize)]
+#[serde(rename = "Settings", default, deny_unknown_fields)]
+struct Changes {
+    network: NetworkChanges,
+    trials: TrialChanges,
+    ppo: ppo::Changes,
+    sac: sac::Changes,
+    ddpg: ddpg::Changes,
+}
+
+/// What imitating does better with. Sideways balance is what takes longest to learn: it needs noise that lasts, a
+/// reward for staying up, and no shoves.
+const FOR_IMITATING: &str = "(
+    network: (width: 96, interval: 0.075, reach: 1.1),
+    trials: (hardship: 0, staying_up: 0.5, fall_cost: 10, calm: 0.05),
+    ppo: (noise: 0.4, entropy: 0.01, divergence: 0.04, horizon: 32),
+)";
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Settings {
     pub network: NetworkSettings,
     pub trials: TrialSettings,
@@ -95,13 +129,24 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// Whatever the file leaves out keeps its default.
-    pub fn open(path: &Path) -> Result<Self> {
-        file::read(path, 1, Self::parse)
+    pub fn for_task(task: Task) -> Self {
+        Self::default().changed_by(if task == Task::Imitate { FOR_IMITATING } else { "()" }).expect("they are tested")
     }
 
-    pub fn parse(text: &str) -> Result<Self> {
-        let mut settings: Self = file::from_ron(text, 1)?;
+    pub fn changed_by_file(&self, path: &Path) -> Result<Self> {
+        file::read(path, 1, |text| self.changed_by(text))
+    }
+
+    /// Whatever the text leaves out stays as it is.
+    pub fn changed_by(&self, text: &str) -> Result<Self> {
+        let Changes { network, trials, ppo, sac, ddpg } = file::from_ron(text, 1)?;
+        let mut settings = Self {
+            network: self.network.with(network),
+            trials: self.trials.with(trials),
+            ppo: self.ppo.with(ppo),
+            sac: self.sac.with(sac),
+            ddpg: self.ddpg.with(ddpg),
+        };
         settings.check().map(|()| settings)
     }
 

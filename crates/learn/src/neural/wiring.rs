@@ -61,7 +61,8 @@ pub fn wire(
         activation: if own.uses_tanh { Activation::Tanh } else { Activation::Relu },
         layers: Vec::new(),
     };
-    let (seen, actions) = (network.observations(&rhythm, setting.body()), network.actions(setting.body()));
+    let (seen, actions) =
+        (network.observations(&rhythm, setting.body(), &setting.terms), network.actions(setting.body()));
     (network.means, network.scales) = (vec![0.0; seen], vec![1.0; seen]);
     let simulated_seconds = survey(setting, settings, gait.unwrap_or(&rhythm), gait.is_some(), &mut network, random);
 

@@ -182,6 +182,7 @@ impl Builder<'_> {
             let depth = (0.25 * drawn.radius).clamp(0.002 * self.size, 0.006 * self.size);
             let material = Material {
                 stiffness: self.weight() / (depth * depth.sqrt()),
+                is_foundation: false,
                 dissipation: 1.5 / self.tempo,
                 static_friction: FRICTION,
                 dynamic_friction: FRICTION,

@@ -91,6 +91,7 @@ impl Surface {
             [0, 1, 2].map(|i| 2.0 * self.friction[i] * share(self.friction[i], other.friction[i]));
         Material {
             stiffness: 4.0 / 3.0 * stiffness * (radius * stiffness).sqrt(),
+            is_foundation: false,
             dissipation: self.dissipation * dent + other.dissipation * (1.0 - dent),
             static_friction,
             dynamic_friction,

@@ -38,6 +38,7 @@ pub struct Surface {
     /// Force grows no further beyond this depth, so that a buried body rises instead of being shot out.
     pub max_depth: f32,
     pub stiffness: f32,
+    pub is_foundation: bool,
     pub dissipation: f32,
     pub dynamic_friction: f32,
     /// Twice the excess of static over dynamic friction.
@@ -125,7 +126,8 @@ impl Surface {
             radius: *radius as f32,
             max_depth: f64::max(2.0 * radius, 0.05 * size) as f32,
             stiffness: material.stiffness as f32,
-            dissipation: (1.5 * material.dissipation) as f32,
+            is_foundation: material.is_foundation,
+            dissipation: (if material.is_foundation { 1.0 } else { 1.5 } * material.dissipation) as f32,
             dynamic_friction: material.dynamic_friction as f32,
             stiction: (2.0 * (material.static_friction - material.dynamic_friction)) as f32,
             viscous_friction: material.viscous_friction as f32,

@@ -1,4 +1,4 @@
-//! Hunt and Crossley's contact law with friction, and the floor that it is most often used against.
+//! Contact by Hunt and Crossley's law or an elastic foundation, with friction, and the floor that it is most often used against.
 
 use fearless_simd::Simd;
 use glam::Vec3;
@@ -48,7 +48,8 @@ pub fn press<S: Simd>(link: &mut Link<S>, grip: &mut Grip<S>, surface: &Surface,
     // Ground that is left faster than it springs back does not pull.
     let firmness = rising.mul_add(-surface.dissipation, 1.0);
     let is_pressed = depth.above(0.0) & firmness.above(0.0);
-    let secant_stiffness = is_pressed.select(depth.sqrt() * surface.stiffness, 0.0);
+    let secant_stiffness =
+        is_pressed.select(if surface.is_foundation { depth } else { depth.sqrt() } * surface.stiffness, 0.0);
     let elastic = secant_stiffness * depth;
     let (load, damping) = (elastic * firmness, elastic * surface.dissipation);
 
@@ -76,7 +77,7 @@ pub fn press<S: Simd>(link: &mut Link<S>, grip: &mut Grip<S>, surface: &Surface,
     link.rubbing += drag * slip.dot(sliding);
     link.force += Spatial::force_at(point, force + correction);
     link.inertia.add_point_mass(drag * dt, point);
-    // The spring adds dt² · k / 4, as at the joints, with k = 1.5 · secant_stiffness.
+    // The spring adds dt² · k / 4, as at the joints, with k = 1.5 · secant_stiffness, or near enough.
     let along = Spatial::force_at(point, normal);
     link.inertia.add_outer(&(along * (secant_stiffness.mul_add(0.375 * dt, damping - drag) * dt)), &along);
 }

@@ -1,0 +1,42 @@
+//! What a task needs to be told, beyond its name.
+
+use serde::{Deserialize, Serialize};
+use sinew_model::body::Kind;
+use sinew_model::human::Legs;
+use sinew_model::{Body, Reference, Result, require};
+
+use crate::Task;
+
+pub const MAX_SHOVES: f64 = 2.0;
+/// A comfortable walk, in m/s.
+pub const USUAL_SPEED: f64 = 1.3;
+pub const SPEEDS: std::ops::RangeInclusive<f64> = 0.05..=20.0;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Terms {
+    /// Every 3 sqrt(size / g), the root gets a level shove from any side, which adds this much of sqrt(g · size).
+    pub shoves: f64,
+    /// To walk at, in m/s.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub speed: Option<f64>,
+    /// To imitate.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reference: Option<Reference>,
+}
+
+impl Terms {
+    pub fn check(&self, task: Task, body: &Body) -> Result<()> {
+        require!((0.0..=MAX_SHOVES).contains(&self.shoves), "its shoves must be from 0 to {MAX_SHOVES}");
+        require!(self.speed.is_some() == (task == Task::Walk), "a speed goes with the task walk, and with no other");
+        require!(self.speed.is_none_or(|speed| SPEEDS.contains(&speed)), "its speed must be within {SPEEDS:?} m/s");
+        require!(
+            self.reference.is_some() == (task == Task::Imitate),
+            "a reference goes with the task imitate, and with no other"
+        );
+        self.reference.iter().try_for_each(|reference| {
+            require!(body.kind == Kind::OpenSim, "only a human can imitate a reference");
+            Legs::of(body).and_then(|_| reference.check(body))
+        })
+    }
+}

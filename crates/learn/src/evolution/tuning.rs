@@ -1,0 +1,104 @@
+//! Tunes a human's walking reflexes.
+
+use std::sync::Arc;
+
+use rand_pcg::Pcg64Mcg;
+use sinew_control::walker::PLANAR_GAINS;
+use sinew_control::{Controller, Walker, random_stream};
+
+use super::cma::rank_weights;
+use super::matrix::MatrixCma;
+use crate::attempt::{Attempt, rough_conditions};
+use crate::fitness::fitness;
+use crate::learner::{Build, Learner};
+use crate::{Champion, evolution::FALLING_SHARE};
+
+const POPULATION: usize = 32;
+const GENERATIONS_PER_TEST: usize = 12;
+/// In each gain's own spread: the first step from the published gains and from tuned ones, and the bounds on it.
+const FIRST_STEPS: [f64; 2] = [1.0, 0.25];
+const SPREAD_RANGE: [f64; 2] = [0.1, 1.0];
+/// More than this buys safety with a stiff and costly gait.
+const MOST_HARDSHIP: f64 = 0.2;
+/// Tests in a row that may fail before it begins again from the champion, with a wider step.
+const PATIENCE: usize = 25;
+
+pub struct Tuning {
+    build: Build,
+    /// What the genes are added to.
+    origin: Walker,
+    cma: MatrixCma,
+    random: Pcg64Mcg,
+    generation: usize,
+    failed_tests: usize,
+    /// From 0 to 1.
+    hardship: f64,
+    herd: Vec<Attempt>,
+    simulated_seconds: f64,
+}
+
+impl Tuning {
+    pub fn new(build: Build, tuned: Option<Walker>, seed: u64) -> Self {
+        let is_planar = build.setting.legs.as_ref().is_some_and(|legs| legs.lateral.is_none());
+        let genes = if is_planar { PLANAR_GAINS } else { { Walker::GUESS }.gains().len() };
+        Self {
+            build,
+            origin: tuned.unwrap_or(Walker::GUESS),
+            cma: MatrixCma::new(vec![0.0; genes], FIRST_STEPS[usize::from(tuned.is_some())]),
+            random: random_stream(seed, 0),
+            generation: 0,
+            failed_tests: 0,
+            hardship: 0.0,
+            herd: Vec::new(),
+            simulated_seconds: 0.0,
+        }
+    }
+
+    fn controller(&self, genes: &[f64]) -> Controller {
+        let (mut walker, mut spreads) = (self.origin, Walker::SPREAD);
+        for ((gain, spread), gene) in walker.gains().into_iter().zip(spreads.gains()).zip(genes) {
+            *gain += *spread * *gene as f32;
+        }
+        Controller::Walker(walker)
+    }
+}
+
+impl Learner for Tuning {
+    fn round(&mut self) -> bool {
+        let (setting, seconds) = (&self.build.setting, self.build.setting.seconds());
+        // All meet the same start and shoves, so that their ranks show small differences in effort.
+        let conditions =
+            Arc::new(rough_conditions(setting, seconds, self.hardship, setting.arena.start, 0, &mut self.random));
+        let genes = self.cma.sample(POPULATION, &mut self.random);
+        self.herd = genes.iter().map(|genes| Attempt::new(self.controller(genes), conditions.clone())).collect();
+        let outcomes = setting.run(&self.herd.iter().map(Attempt::entry).collect::<Vec<_>>(), seconds);
+        self.simulated_seconds += outcomes.iter().map(|outcome| outcome.seconds).sum::<f64>();
+        self.cma.update(&rank_weights(&outcomes.iter().map(|it| fitness(setting, it, seconds)).collect::<Vec<_>>()));
+        self.cma.keep_spread_within(SPREAD_RANGE);
+
+        let falling = outcomes.iter().filter(|outcome| outcome.fell).count() as f64 / outcomes.len() as f64;
+        self.hardship = (self.hardship + 0.05 * (FALLING_SHARE / 2.0 - falling)).clamp(0.0, MOST_HARDSHIP);
+        self.generation += 1;
+        self.generation.is_multiple_of(GENERATIONS_PER_TEST)
+    }
+
+    fn best_guess(&self) -> (Build, Controller) {
+        (self.build.clone(), self.controller(&self.cma.mean))
+    }
+
+    fn note_test(&mut self, challenger: &Champion, champion: &Champion) {
+        self.failed_tests = if challenger.merit > champion.merit { 0 } else { self.failed_tests + 1 };
+        if let (PATIENCE.., Controller::Walker(walker)) = (self.failed_tests, &champion.controller) {
+            (self.origin, self.failed_tests) = (*walker, 0);
+            self.cma = MatrixCma::new(vec![0.0; self.cma.mean.len()], 2.0 * FIRST_STEPS[1]);
+        }
+    }
+
+    fn herd(&self) -> &[Attempt] {
+        &self.herd
+    }
+
+    fn simulated_seconds(&self) -> f64 {
+        self.simulated_seconds
+    }
+}

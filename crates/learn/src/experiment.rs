@@ -1,0 +1,67 @@
+//! What a researcher changes in a human's lesson: the model, a muscle, the ground, or the motion to imitate.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use sinew_control::{Brain, Task, Terms};
+use sinew_model::human::{Human, Legs};
+use sinew_model::{Arena, Body, BodySource, Reference, Result};
+
+use crate::{Lesson, Method};
+
+impl Lesson {
+    /// The one that a brain learned.
+    pub fn of(brain: &Brain, body: Arc<Body>) -> Self {
+        let usual = Self::new(brain.body.clone(), body, brain.task);
+        let method = Method::named(&brain.training.method).unwrap_or(usual.method);
+        Self { arena: brain.arena.clone(), terms: brain.terms.clone(), method, ..usual }
+    }
+
+    /// A muscle's share of the model's own strength.
+    pub fn strength(&self, muscle: &str) -> f64 {
+        let BodySource::Human(human) = &self.source else { return 1.0 };
+        human.muscles.iter().find(|(name, _)| name == muscle).map_or(1.0, |(_, share)| *share)
+    }
+
+    pub fn with_strength(&self, muscle: &str, share: f64) -> Result<Self> {
+        let human = self.source.to_human()?;
+        let others = human.muscles.iter().filter(|(name, _)| name != muscle).cloned();
+        let muscles = others.chain((share != 1.0).then(|| (muscle.to_owned(), share))).collect();
+        let source = BodySource::Human(Human { muscles, ..human });
+        Ok(Self { body: Arc::new(source.body()?), source, ..self.clone() })
+    }
+
+    /// The top of the first piece of terrain: a staircase's riser, or a ramp's rise.
+    pub fn rise(&self) -> Option<f64> {
+        self.arena.terrain.first().map(|piece| piece.bounds()[1].y)
+    }
+
+    /// With all the terrain raised or lowered in proportion.
+    pub fn with_rise(&self, rise: f64) -> Result<Self> {
+        let share = rise / self.rise().unwrap_or(rise);
+        let terrain = self.arena.terrain.iter().map(|piece| piece.lowered(share)).collect();
+        self.moved_to(Arena { name: format!("a rise of {rise:.2} m"), terrain, ..self.arena.clone() })
+    }
+
+    /// A reference is generated afresh, since the old one no longer fits.
+    pub fn moved_to(&self, arena: Arena) -> Result<Self> {
+        arena.check()?;
+        let reference = (self.task == Task::Imitate).then(|| Reference::generate(&self.body, &arena)).transpose()?;
+        Ok(Self { arena, terms: Terms { reference, ..self.terms.clone() }, ..self.clone() })
+    }
+
+    pub fn with_model(&self, source: BodySource, body: Arc<Body>) -> Result<Self> {
+        Legs::of(&body)?;
+        Self { source, body, ..self.clone() }.moved_to(self.arena.clone())
+    }
+
+    /// Imitates a recording, on the first of these arenas that its footsteps fit.
+    pub fn imitating(&self, path: &Path, between: [f64; 2], arenas: &[&Arena]) -> Result<Self> {
+        let on = |arena: &Arena| {
+            let reference = Some(Reference::open(path, between, &self.body, arena)?);
+            let usual = Self::new(self.source.clone(), self.body.clone(), Task::Imitate);
+            Ok(Self { arena: arena.clone(), terms: Terms { reference, ..Terms::default() }, ..usual })
+        };
+        arenas.iter().find_map(|arena| on(arena).ok()).map_or_else(|| on(&self.arena), Ok)
+    }
+}

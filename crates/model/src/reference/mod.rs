@@ -1,0 +1,135 @@
+//! A motion for a human to imitate, made to suit its body and its ground.
+
+mod feet;
+mod fit;
+mod footsteps;
+mod strides;
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::human::Legs;
+use crate::motion::Motion;
+use crate::{Arena, Body, Result, require};
+pub use strides::strides;
+
+/// Between two rows, in seconds.
+pub const INTERVAL: f64 = 0.01;
+/// After the motion, the body stands for this many rows.
+pub const STANDING_ROWS: usize = 200;
+/// Two times between which all of any recording lies.
+pub const WHOLE: [f64; 2] = [f64::MIN, f64::MAX];
+const MAX_SECONDS: f64 = 120.0;
+
+/// Rows of all the body's coordinates.
+type Rows = Vec<Vec<f64>>;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Reference {
+    /// Of its first row, on the recording's own clock.
+    pub first_time: f64,
+    /// The fitted motion, and then the standing.
+    pub rows: Vec<Vec<f32>>,
+    /// The recording as it came, but for its rate, heading and place. Empty if the motion was generated.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub recorded: Vec<Vec<f32>>,
+}
+
+impl Reference {
+    /// Reads the part of a recording that lies `between` two times, and fits it.
+    pub fn open(path: &Path, between: [f64; 2], body: &Body, arena: &Arena) -> Result<Self> {
+        let (legs, motion) = (Legs::of(body)?, Motion::open(body, path)?);
+        let attempt = || {
+            let (first_time, rows) = resampled(&motion, between, body, &legs)?;
+            let (recorded, fitted) = fit::fit(rows, body, &legs, arena)?;
+            let reference = Self { first_time, rows: rounded(fitted), recorded: rounded(recorded) };
+            reference.check(body).map(|()| reference)
+        };
+        attempt().map_err(|refusal| refusal.within(path.display()))
+    }
+
+    /// A walk from the arena's start to its finish, or 6 m on the flat, from footsteps and inverse kinematics.
+    pub fn generate(body: &Body, arena: &Arena) -> Result<Self> {
+        let mut rows = footsteps::walk(body, &Legs::of(body)?, arena)?;
+        rows.extend(vec![rows[rows.len() - 1].clone(); STANDING_ROWS]);
+        let reference = Self { first_time: 0.0, rows: rounded(rows), recorded: Vec::new() };
+        reference.check(body).map(|()| reference)
+    }
+
+    pub fn check(&self, body: &Body) -> Result<()> {
+        let most = (MAX_SECONDS / INTERVAL) as usize + 1 + STANDING_ROWS;
+        require!((STANDING_ROWS + 2..=most).contains(&self.rows.len()), "its motion must last at most {MAX_SECONDS} s");
+        require!(
+            [0, self.rows.len() - STANDING_ROWS].contains(&self.recorded.len()),
+            "its recording is not as long as its motion"
+        );
+        let is_sound =
+            |row: &Vec<f32>| row.len() == body.coordinates.len() && row.iter().all(|value| value.abs() <= 1e4);
+        require!(
+            self.first_time.abs() < 1e13 && self.rows.iter().chain(&self.recorded).all(is_sound),
+            "each row must have a number within 10000 of zero for each of the body's coordinates"
+        );
+        Ok(())
+    }
+
+    /// What a result is compared with: the recording, or the generated motion without the standing.
+    pub fn original(&self) -> &[Vec<f32>] {
+        if self.recorded.is_empty() { &self.rows[..self.rows.len() - STANDING_ROWS] } else { &self.recorded }
+    }
+
+    /// The first and last times of the [`original`](Self::original).
+    pub fn span(&self) -> [f64; 2] {
+        [self.first_time, self.first_time + (self.original().len() - 1) as f64 * INTERVAL]
+    }
+
+    /// With the standing.
+    pub fn seconds(&self) -> f64 {
+        (self.rows.len() - 1) as f64 * INTERVAL
+    }
+}
+
+/// The first time of the part that lies between two, and a row for every [`INTERVAL`] from then.
+fn resampled(motion: &Motion, [from, to]: [f64; 2], body: &Body, legs: &Legs) -> Result<(f64, Rows)> {
+    let needed = legs.sides.iter().flat_map(|leg| [leg.hip, leg.knee, leg.ankle]).chain([legs.tx, legs.ty]);
+    let missing: Vec<_> = needed.filter(|&it| !motion.has(it)).map(|it| body.coordinates[it].name.as_str()).collect();
+    require!(missing.is_empty(), "has no column for {}", missing.join(", "));
+    let (first, last) = (motion.times[0].max(from), motion.times[motion.times.len() - 1].min(to));
+    require!(
+        (0.5..=MAX_SECONDS).contains(&(last - first)),
+        "has {:.2} s of motion, from {first} s; that must be from 0.5 to {MAX_SECONDS} s, so choose a part with --between",
+        (last - first).max(0.0)
+    );
+    let row = |index: usize| body.pose(motion.coordinates_at(first + index as f64 * INTERVAL)).coordinates;
+    Ok((first, (0..=((last - first) / INTERVAL).round() as usize).map(row).collect()))
+}
+
+/// To a tenth of a millimetre, which keeps a brain's file small.
+fn rounded(rows: Rows) -> Vec<Vec<f32>> {
+    rows.into_iter().map(|row| row.into_iter().map(|value| ((value * 1e4).round() / 1e4) as f32).collect()).collect()
+}
+
+/// From 0 to 1, with no speed at either end.
+fn eased(share: f64) -> f64 {
+    let share = share.clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
+}
+
+/// A Gaussian mean of each value's neighbours, `spread` seconds wide. Each value comes with its weight.
+fn smoothed(values: &[(f64, f64)], spread: f64) -> Vec<f64> {
+    let (spread, last) = (spread / INTERVAL, values.len() as isize - 1);
+    let kernel = || {
+        (-3 * spread as isize..=3 * spread as isize)
+            .map(|step| (step, libm::exp(-0.5 * (step as f64 / spread).powi(2))))
+    };
+    let kernel: Vec<_> = kernel().collect();
+    let mean = |middle: isize| {
+        let near = kernel.iter().map(|&(step, near)| (values[(middle + step).clamp(0, last) as usize], near));
+        let (sum, total) = near.fold((0.0, 0.0), |(sum, total), ((value, weight), near)| {
+            (sum + value * weight * near, total + weight * near)
+        });
+        sum / total
+    };
+    (0..=last).map(mean).collect()
+}

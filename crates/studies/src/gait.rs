@@ -1,0 +1,92 @@
+//! Walking by reflex, in the plane and in 3D, at three speeds, beside a recording that training never sees.
+
+use serde_json::json;
+use sinew_control::take::{correlation, mean_cycle};
+use sinew_control::{Task, Terms};
+use sinew_learn::Lesson;
+use sinew_model::motion::Motion;
+use sinew_model::{Body, Result, reference};
+
+use crate::plots::{Against, Quantity, in_percent};
+use crate::report::{Block, Findings};
+use crate::runs::{Run, Runs, lesson};
+use crate::{Plan, Study};
+
+pub const STUDY: Study = Study { name: "gait", title: "Walking by reflex", run };
+
+const SPEEDS: [f64; 3] = [1.0, 1.3, 1.6];
+/// Each with its wall time for a run, in a quick study and in a whole one.
+const BODIES: [(&str, [f64; 2]); 2] = [("human-planar", [8.0, 60.0]), ("human", [20.0, 600.0])];
+const JOINTS: [&str; 3] = ["hip_flexion_r", "knee_angle_r", "ankle_angle_r"];
+
+fn run(plan: &Plan) -> Result<Findings> {
+    let recorded = recorded_cycles(plan, &lesson("human", Task::Walk)?.body)?;
+    let mut all = Vec::new();
+    for ((body, seconds), speed) in BODIES.into_iter().flat_map(|body| SPEEDS.map(|speed| (body, speed))) {
+        let lesson = Lesson { terms: Terms { speed: Some(speed), ..Terms::default() }, ..lesson(body, Task::Walk)? };
+        let (label, stem) = (format!("{body} at {speed:.1} m/s"), format!("{body}-{speed:.1}"));
+        let mut runs = Runs::train(plan, &label, &stem, &lesson, &lesson.fastest_origin().0, plan.seconds(seconds))?;
+        runs.runs.iter_mut().for_each(|run| measure(run, speed, recorded.as_ref()));
+        all.push(runs);
+    }
+
+    let row = |runs: &Runs| {
+        let figures =
+            [(0, "stayed_up"), (2, "speed"), (2, "worst_speed_error")].into_iter().chain(JOINTS.map(|it| (2, it)));
+        [runs.label.clone()].into_iter().chain(figures.map(|(decimals, name)| runs.figure(decimals, name))).collect()
+    };
+    let head = ["Walker", "Stayed up, of 32", "Speed, m/s", "Worst error, m/s", "Hip", "Knee", "Ankle"];
+    let mut blocks = vec![
+        Block::Heading("The method".into()),
+        Block::Text(
+            "Geyer and Herr (2010) and Song and Geyer (2015) walk by reflexes of force, length and trunk lean, switched by stance and swing, with neural delays of 5, 10 and 20 ms. Ours are tuned by CMA-ES for a speed, for low effort, and to keep the joints within the ranges of a normal walk. Each run starts from the built-in walker of its kind, which was tuned for 1.3 m/s. No run sees a recording.".into(),
+        ),
+        Block::Text(
+            "Ours depart from theirs in the swing, where the foot aims at a place ahead of the centre of mass, and in having terms for speed and heading. They give no correlations to set beside these.".into(),
+        ),
+        Block::Heading("Results".into()),
+        Block::table(
+            "From 32 starts that training never saw. Speed is over the last 5 s. The last three columns correlate the first start's mean stride with the recording's, each from heel strike; they need --reference.",
+            &head,
+            all.iter().map(row),
+        ),
+    ];
+    let shown: Vec<_> =
+        all.iter().skip(1).step_by(SPEEDS.len()).map(|runs| (&*runs.label, runs.runs[0].take(0))).collect();
+    let takes: Vec<_> = shown.iter().map(|(label, take)| (*label, take)).collect();
+    for (place, quantity) in
+        JOINTS.map(|it| Quantity::Angle(it.into())).into_iter().chain([Quantity::Ground(0)]).enumerate()
+    {
+        let mut chart = quantity.chart(&takes, Against::Cycle);
+        let cycle = recorded.as_ref().and_then(|cycles| cycles.get(place));
+        chart.series.extend(cycle.map(|cycle| ("Recording".into(), vec![in_percent(cycle.clone())])));
+        blocks.push(Block::Figure { caption: "The mean stride of the first seed.".into(), chart });
+    }
+    Ok(Findings { blocks, results: json!({"walkers": all}) })
+}
+
+/// The mean stride of each of [`JOINTS`], in degrees.
+fn recorded_cycles(plan: &Plan, body: &Body) -> Result<Option<[Vec<f64>; 3]>> {
+    let Some(path) = &plan.reference else { return Ok(None) };
+    let strides = reference::strides(&Motion::open(body, path)?, body, plan.between)
+        .map_err(|refusal| refusal.within(path.display()))?;
+    let cycle = |index: usize| {
+        let each = strides.iter().map(|rows| mean_cycle(&[0, rows.len() - 1], |row| rows[row][index].to_degrees()));
+        let sum = each.reduce(|sum, one| sum.iter().zip(one).map(|(a, b)| a + b).collect());
+        sum.into_iter().flatten().map(|sum| sum / strides.len() as f64).collect()
+    };
+    Ok(Some(JOINTS.map(|name| body.coordinate(name).map(cycle).unwrap_or_default())))
+}
+
+fn measure(run: &mut Run, wanted: f64, recorded: Option<&[Vec<f64>; 3]>) {
+    let speeds: Vec<_> = run.outcomes.iter().filter(|it| !it.fell).map(|it| it.speed).collect();
+    run.figures.insert("speed", speeds.iter().sum::<f64>() / speeds.len() as f64);
+    run.figures.insert("worst_speed_error", speeds.iter().map(|speed| (speed - wanted).abs()).fold(0.0, f64::max));
+    let take = run.take(0);
+    for (name, theirs) in JOINTS.into_iter().zip(recorded.into_iter().flatten()) {
+        let angles = Quantity::Angle(name.into()).values(&take);
+        let ours = mean_cycle(&take.steady_strikes(0), |tick| angles[tick]);
+        let pairs: Vec<_> = ours.into_iter().zip(theirs.iter().copied()).collect();
+        run.figures.insert(name, correlation(&pairs).unwrap_or(0.0));
+    }
+}

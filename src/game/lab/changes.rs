@@ -1,0 +1,149 @@
+//! The left panel: which brains are shown, and what is changed, pushed and retrained.
+
+use bevy_egui::egui::{self, RichText};
+use glam::Vec3;
+use sinew_control::{Task, Terms};
+use sinew_learn::Lesson;
+use sinew_race::Entrant;
+
+use super::plots::COLOURS;
+use super::{Lab, shelf};
+use crate::game::shell::{Go, Shared};
+use crate::game::theme;
+
+const PUSHES: [(&str, Vec3); 4] =
+    [("Ahead", Vec3::X), ("Back", Vec3::NEG_X), ("Left", Vec3::NEG_Z), ("Right", Vec3::Z)];
+
+/// A slider for a value that is costly to change. Returns the new one once the drag is over.
+pub fn slider(ui: &mut egui::Ui, name: &str, value: f64, range: [f64; 2], step: f64, unit: &str) -> Option<f64> {
+    let id = ui.id().with(name);
+    let mut shown = ui.data(|data| data.get_temp(id)).unwrap_or(value);
+    let row = ui.horizontal(|ui| {
+        ui.add_sized([58.0, 20.0], egui::Label::new(name));
+        ui.spacing_mut().slider_width = 80.0;
+        let slider = egui::Slider::new(&mut shown, range[0]..=range[1]).clamping(egui::SliderClamping::Edits);
+        ui.add(slider.step_by(step).suffix(unit).update_while_editing(false))
+    });
+    let is_held = row.inner.dragged();
+    ui.data_mut(|data| if is_held { _ = data.insert_temp(id, shown) } else { data.remove::<f64>(id) });
+    (!is_held && shown != value).then_some(shown)
+}
+
+impl Lab {
+    pub(super) fn changes(&mut self, ui: &mut egui::Ui, shared: &mut Shared) -> Option<Go> {
+        self.choose(ui, shared);
+        theme::section(ui, "Change it");
+        if let Some(lesson) = self.changed_lesson(ui).and_then(|lesson| shared.notices.report(lesson)) {
+            self.try_lesson(lesson, shared);
+        }
+        self.recording_panel(ui, shared);
+        self.push(ui, shared);
+        ui.add_space(6.0);
+        self.training_panel(ui, shared);
+        let races = self.first.lesson.task == Task::Walk
+            && ui.button("Race it").on_hover_text("Against your creature").clicked();
+        races.then(|| Go::Challenge(Entrant::new(&self.first.brain.0, self.first.brain.1.clone())))
+    }
+
+    fn choose(&mut self, ui: &mut egui::Ui, shared: &mut Shared) {
+        let names = [&*self.first.name, self.second.as_ref().map_or("Nothing", |it| &it.name)].map(String::from);
+        for (place, (title, name)) in ["Show", "Beside it"].into_iter().zip(names).enumerate() {
+            theme::section(ui, title);
+            let choice = egui::ComboBox::from_id_salt(title).width(ui.available_width()).height(420.0).truncate();
+            choice.selected_text(RichText::new(name).color(COLOURS[place])).show_ui(ui, |ui| {
+                if place == 1 && ui.selectable_label(false, "Nothing").clicked() {
+                    self.second = None;
+                }
+                for label in shelf::labels(shared.library.folder()) {
+                    if ui.selectable_label(false, &label.name).clicked() {
+                        let opened = self.put_on_show(&label, place == 1, shared);
+                        shared.notices.report(opened);
+                    }
+                }
+            });
+        }
+    }
+
+    fn changed_lesson(&mut self, ui: &mut egui::Ui) -> Option<sinew_model::Result<Lesson>> {
+        let lesson = &self.first.lesson;
+        let choice = egui::ComboBox::from_id_salt("muscle").width(ui.available_width()).height(420.0);
+        choice.selected_text(&self.muscle).show_ui(ui, |ui| {
+            for name in lesson.body.muscles.iter().map(|muscle| &muscle.name) {
+                ui.selectable_value(
+                    &mut self.muscle,
+                    name.clone(),
+                    format!("{name}  {:.0}%", 100.0 * lesson.strength(name)),
+                );
+            }
+        });
+        let strength = slider(ui, "Strength", 100.0 * lesson.strength(&self.muscle), [0.0, 150.0], 5.0, "%");
+        let speed = lesson.terms.speed.and_then(|speed| slider(ui, "Speed", speed, [0.8, 1.8], 0.05, " m/s"));
+        let is_ramp = matches!(lesson.arena.terrain.first(), Some(sinew_model::arena::Terrain::Slope { .. }));
+        let (name, range) = if is_ramp { ("Rise", [0.1, 0.9]) } else { ("Step", [0.05, 0.24]) };
+        let rise = lesson.rise().and_then(|rise| slider(ui, name, rise, range, 0.01, " m"));
+        self.recording = self.recording.take().filter(|_| rise.is_none());
+        (strength.map(|percent| lesson.with_strength(&self.muscle, percent / 100.0)))
+            .or(speed.map(|_| Ok(Lesson { terms: Terms { speed, ..lesson.terms.clone() }, ..lesson.clone() })))
+            .or(rise.map(|rise| lesson.with_rise(rise)))
+    }
+
+    /// The part of a recording that is imitated.
+    fn recording_panel(&mut self, ui: &mut egui::Ui, shared: &mut Shared) {
+        let Some((path, [from, to])) = &mut self.recording else { return };
+        let row = ui.horizontal(|ui| {
+            ui.add(egui::DragValue::new(from).speed(0.02).max_decimals(2).prefix("From ").suffix(" s"));
+            ui.add(egui::DragValue::new(to).speed(0.02).max_decimals(2).prefix("to ").suffix(" s"));
+            ui.button("Use").on_hover_text("Imitate only this part of the recording").clicked()
+        });
+        if row.inner {
+            let (path, between) = (path.clone(), [*from, *to]);
+            let begun = self.imitate(self.first.lesson.clone(), &path, between, shared);
+            shared.notices.report(begun);
+        }
+    }
+
+    fn push(&mut self, ui: &mut egui::Ui, shared: &Shared) {
+        theme::section(ui, "Push it, at this moment");
+        self.push_speed = slider(ui, "By", self.push_speed, [0.05, 1.0], 0.05, " m/s").unwrap_or(self.push_speed);
+        let before = self.meddling;
+        ui.horizontal(|ui| {
+            ui.spacing_mut().button_padding.x = 7.0;
+            for (_, way) in PUSHES.into_iter().filter(|(name, _)| ui.button(*name).clicked()) {
+                self.meddling.push = Some((self.clock, way * self.push_speed as f32));
+            }
+        });
+        if let Some((seconds, _)) = before.push
+            && ui.button(format!("Take back the push at {seconds:.1} s")).clicked()
+        {
+            self.meddling.push = None;
+        }
+        if self.meddling != before {
+            self.simulate_again(shared);
+        }
+    }
+
+    fn training_panel(&mut self, ui: &mut egui::Ui, shared: &mut Shared) {
+        let Some(training) = self.training.as_ref().filter(|training| !training.is_stopped()) else {
+            if theme::main_button(ui, "Retrain")
+                .on_hover_text("Learn to cope with the changes, in the background")
+                .clicked()
+            {
+                self.train(self.first.lesson.clone(), &self.first.origin(), shared);
+            }
+            return drop(ui.weak("Or drop an .osim model or a motion on this window."));
+        };
+        let progress = training.progress();
+        if theme::main_button(ui, "Stop training").on_hover_text("The best so far is kept in the list above").clicked()
+        {
+            training.stop();
+        }
+        ui.weak(format!("{:.1} hours of practice in {:.0} s", progress.simulated_seconds / 3600.0, progress.seconds));
+        if let Some(outcomes) = progress.champions.last().map(|best| &best.champion.outcomes) {
+            ui.label(format!(
+                "Succeeds in {} of {} tries",
+                outcomes.iter().filter(|it| it.success).count(),
+                outcomes.len()
+            ));
+        }
+    }
+}
