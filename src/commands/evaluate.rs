@@ -7,10 +7,14 @@ use rayon::prelude::*;
 use serde_json::json;
 use sinew_control::take::JOINTS;
 use sinew_control::terms::MAX_SHOVES;
-use sinew_control::{Brain, Controller, DEFAULT_STARTS, Outcome, Setting, Take, Terms, mean_score, median_distance};
+use sinew_control::{
+    Brain, Controller, DEFAULT_STARTS, Outcome, Setting, Take, Terms, bone_named, mean_score, median_distance,
+};
+use sinew_model::imu::AXES;
 use sinew_model::{Arena, file};
 use sinew_physics::{default_steps_per_tick, steps_per_tick};
 
+use super::imu::Worn;
 use super::{Options, Report, STEP_RANGE, number_in};
 
 #[derive(clap::Args)]
@@ -32,6 +36,11 @@ pub struct Evaluate {
     /// Writes each start's motion to DIR/00.sto, 01.sto and so on
     #[arg(long, value_name = "DIR")]
     motions: Option<PathBuf>,
+    /// With each motion, also writes what a virtual sensor on this bone measures, to DIR/00.BONE.csv and so on
+    #[arg(long, value_name = "BONE", requires = "motions")]
+    wear: Option<String>,
+    #[command(flatten)]
+    worn: Worn,
 }
 
 impl Evaluate {
@@ -44,12 +53,17 @@ impl Evaluate {
         let setting = Setting::new(body.clone(), brain.task, terms, arena, steps, options.instructions()?);
         let outcomes = setting.evaluate(&brain.controller, options.seed, self.starts as usize);
         if let Some(folder) = &self.motions {
+            let bone = self.wear.as_ref().map(|name| bone_named(&body, name)).transpose()?;
             std::fs::create_dir_all(folder)
                 .with_context(|| format!("{}: cannot be made a folder", folder.display()))?;
             (0..self.starts).into_par_iter().try_for_each(|index| {
                 // Alone, a start gives the same bits as it did among the others.
                 let take = Take::new(&setting, &brain.controller, &setting.conditions(options.seed, index.into()));
-                file::save(&folder.join(format!("{index:02}.sto")), |out| take.write_sto(out))
+                file::save(&folder.join(format!("{index:02}.sto")), |out| take.write_sto(out))?;
+                bone.into_iter().try_for_each(|bone| {
+                    let name = body.bones[bone].name.replace(|it: char| !it.is_alphanumeric(), "_");
+                    file::save(&folder.join(format!("{index:02}.{name}.csv")), |out| take.samples(bone).write_csv(out))
+                })
             })?;
         }
 
@@ -70,6 +84,27 @@ impl Evaluate {
             let each: Vec<_> = correlations.iter().map(|(name, it)| format!("{name} {it:.2}")).collect();
             text += &format!("\nCorrelation with the reference: {}", each.join(", "));
             json["correlations"] = json!(correlations);
+        }
+        let given = self.worn.sensors(options)?;
+        if let Some(sensor) = given.first().or(brain.terms.sensors.first()) {
+            let takes = Take::of_starts(
+                &setting,
+                &brain.controller,
+                options.seed,
+                (self.starts as usize).min(4 * DEFAULT_STARTS),
+            );
+            let likeness = Take::stride(&takes, bone_named(&body, &sensor.bone)?).map(|it| it.likeness(&sensor.stride));
+            let motionless = sensor.stride.motionless_rmse();
+            text += &likeness.as_ref().map_or("\nIt takes no whole stride to compare with the sensor's".into(), |it| {
+                format!(
+                    "\nIts mean stride is {:.2}° from the sensor's, where a motionless one is {motionless:.2}°. Roll, pitch and yaw correlate {:.2?}",
+                    it.rmse, it.correlations
+                )
+            });
+            (json["imu_rmse"], json["motionless_rmse"]) =
+                (json!(likeness.as_ref().map(|it| it.rmse)), json!(motionless));
+            json["imu_correlations"] =
+                json!(likeness.map(|it| BTreeMap::from_iter(AXES.into_iter().zip(it.correlations))));
         }
         Ok(Report { text, json })
     }

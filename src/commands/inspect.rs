@@ -4,6 +4,7 @@ use anyhow::Result;
 use serde_json::json;
 use sinew_control::Brain;
 use sinew_model::file::is_named;
+use sinew_model::imu::Samples;
 use sinew_model::{Arena, Body, BodySource, Table};
 use sinew_physics::{TICK, default_steps_per_tick};
 use sinew_race::Replay;
@@ -24,6 +25,17 @@ impl Inspect {
             of_brain(&brain, &body)
         } else if is_named(path, ".replay") {
             of_replay(&Replay::open(path)?)
+        } else if is_named(path, ".therapist") {
+            let (name, therapist) =
+                (path.file_stem().unwrap_or_default().to_string_lossy(), sinew_clinic::Therapist::open(path)?);
+            let text = format!("{name}: eight LSTMs that predict a therapist's hips and knees from a patient's");
+            Report { text, json: json!({"kind": "therapist", "name": name, "spreads": therapist.spreads}) }
+        } else if Table::is_named(path) && Samples::are_in(path) {
+            let (name, rows) = (path.file_stem().unwrap_or_default().to_string_lossy(), Samples::count(path)?);
+            let text = format!(
+                "{name}: a sensor's recording of {rows} samples. `sinew imu` finds its wearer's angles and walks"
+            );
+            Report { text, json: json!({"kind": "imu", "name": name, "rows": rows}) }
         } else if Arena::is_named(path) {
             of_arena(&Arena::open(path)?)
         } else if Table::is_named(path) {

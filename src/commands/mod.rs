@@ -2,8 +2,10 @@
 
 mod analyze;
 mod bench;
+mod completions;
 mod evaluate;
 mod generate;
+mod imu;
 mod inspect;
 #[cfg(feature = "gui")]
 mod pace;
@@ -13,6 +15,7 @@ mod render;
 mod settings;
 mod simulate;
 mod study;
+mod therapist;
 mod train;
 mod verify;
 
@@ -26,7 +29,7 @@ use sinew_physics::InstructionSet;
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Describes a body, brain, arena, replay or motion table
+    /// Describes a body, brain, arena, replay, therapist or table
     Inspect(inspect::Inspect),
     /// Writes bone positions, muscle lengths and moment arms for each row of a motion
     Analyze(analyze::Analyze),
@@ -44,10 +47,17 @@ pub enum Command {
     Race(race::Race),
     /// Runs a replay's race again, and fails if anything comes out differently
     Verify(verify::Verify),
+    /// Turns a worn sensor's recording into its wearer's roll, pitch and yaw, and finds the walks
+    Imu(imu::Imu),
+    /// Records simulated patients with a therapist, learns the therapist, and serves that to a robot
+    #[command(subcommand)]
+    Therapist(therapist::Therapist),
     /// Repeats a source's experiment, and writes a report
     Study(study::Study),
     /// Writes the random creature of a seed
     Generate(generate::Generate),
+    /// Prints completions for a shell
+    Completions { shell: clap_complete::Shell },
     /// Draws a body, brain, arena or replay as the game does, to a PNG or a GIF
     #[cfg(feature = "gui")]
     Render(render::Render),
@@ -110,7 +120,10 @@ impl Command {
             Self::Evaluate(command) => command.run(options),
             Self::Race(command) => command.run(options),
             Self::Verify(command) => command.run(options),
+            Self::Imu(command) => command.run(),
+            Self::Therapist(command) => command.run(options),
             Self::Study(command) => command.run(options),
+            Self::Completions { shell } => completions::run(shell),
             Self::Generate(command) => command.run(options),
             #[cfg(feature = "gui")]
             Self::Render(command) => command.run(options),

@@ -16,11 +16,13 @@ pub struct Study {
     /// Wall time for each run, in place of the study's own
     #[arg(long, value_name = "S", conflicts_with = "quick", value_parser = number_in(0.001..=1e7))]
     seconds: Option<f64>,
-    /// How many seeds to run, from --seed on [default: 3, or 1 with --quick]
+    /// How many seeds to run, from --seed on [default: the study's own number, or 1 with --quick]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=100))]
     seeds: Option<u64>,
     #[command(flatten)]
     recording: Recording,
+    #[command(flatten)]
+    worn: super::imu::Worn,
     /// For report.html, results.json and the brains
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -29,7 +31,8 @@ pub struct Study {
 impl Study {
     pub fn run(self, options: &Options) -> Result<Report> {
         let plan = Plan {
-            folder: self.out,
+            folder: self.out.clone(),
+            sensors: self.worn.sensors(options)?,
             is_quick: self.quick,
             seconds: self.seconds,
             seed: options.seed,
@@ -39,7 +42,7 @@ impl Study {
             instructions: options.instructions()?,
             tell: &|doing| eprintln!("{doing}"),
         };
-        let json = self.name.run(&plan)?;
-        Ok(Report { text: format!("Wrote {}", plan.folder.join("report.html").display()), json })
+        let json = self.name.run(plan)?;
+        Ok(Report { text: format!("Wrote {}", self.out.join("report.html").display()), json })
     }
 }

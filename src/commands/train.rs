@@ -9,12 +9,13 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 use sinew_control::terms::{MAX_SHOVES, SPEEDS, USUAL_SPEED};
-use sinew_control::{Brain, Outcome, Task, median_distance};
+use sinew_control::{Brain, Goal, Outcome, Sensor, Task, median_distance};
 use sinew_learn::neural::Checkpoint;
 use sinew_learn::{Budget, Lesson, Method, Origin, Point, Settings, Training};
 use sinew_model::human::Legs;
 use sinew_model::{Arena, Body, BodySource, Reference, file};
 
+use super::imu::Worn;
 use super::{Options, Recording, Report, number_in, protect_inputs, wrong_usage};
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(2);
@@ -32,10 +33,15 @@ pub struct Train {
     speed: Option<f64>,
     #[command(flatten)]
     recording: Recording,
-    /// For imitate: the network, reward, contact, strength and lean of the stairs-and-ramps paper
+    #[command(flatten)]
+    worn: Worn,
+    /// For target: its x and z, or `anywhere` for 5 m in any direction [default: 5,0]
+    #[arg(long, value_name = "X,Z|anywhere", allow_hyphen_values = true, value_parser = goal)]
+    target: Option<Goal>,
+    /// For imitate and target: the settings of the paper that the task comes from
     #[arg(long, value_parser = ["paper"])]
     preset: Option<String>,
-    /// [default: cma, or ppo for imitate]
+    /// [default: cma, or ppo for imitate and target]
     #[arg(long, value_parser = PossibleValuesParser::new(Method::ALL.map(Method::name)).try_map(|name| Method::named(&name).ok_or("no such method")))]
     method: Option<Method>,
     /// Changes settings of DDPG, SAC or PPO. `sinew settings` prints them all
@@ -69,18 +75,26 @@ pub struct Train {
     out: PathBuf,
 }
 
+fn goal(text: &str) -> Result<Goal, &'static str> {
+    let place = text.split_once(',').and_then(|(x, z)| Some(Goal::At(x.trim().parse().ok()?, z.trim().parse().ok()?)));
+    place.or((text == "anywhere").then_some(Goal::Anywhere)).ok_or("give an x and a z such as 4,-2, or `anywhere`")
+}
+
 impl Train {
     pub fn run(self, options: &Options) -> Result<Report> {
         let began = Instant::now();
-        let inputs =
-            || [&self.body].into_iter().chain(&self.arena).chain(&self.settings).chain(&self.recording.reference);
+        let (mut files, sensors) = (self.worn.files(), self.worn.sensors(options)?);
+        files.extend(
+            [&self.body].into_iter().chain(&self.arena).chain(&self.settings).chain(&self.recording.reference).cloned(),
+        );
+        let inputs = || files.iter();
         protect_inputs(&self.out, inputs())?;
         if let Some(curve) = &self.curve {
             protect_inputs(curve, inputs().chain(&self.from).chain([&self.out]))?;
             ensure!(*curve != self.out, "--curve and --out must be two files");
         }
         let (source, body) = BodySource::open(&self.body)?;
-        let (lesson, origin, from) = self.plan(source, Arc::new(body))?;
+        let (lesson, origin, from) = self.plan(source, Arc::new(body), &sensors)?;
         let (name, task, method) = (lesson.body.name.clone(), lesson.task, lesson.method);
         let mut training = Training::new(lesson, &origin, options.seed, options.instructions()?)
             .with_context(|| self.body.display().to_string())?;
@@ -91,7 +105,7 @@ impl Train {
             (training.champion(), training.simulated_seconds(), began.elapsed().as_secs_f64());
         let count = |has: fn(&&Outcome) -> bool| champion.outcomes.iter().filter(has).count();
         let (distance, upright) = (median_distance(&champion.outcomes), count(|outcome| !outcome.fell));
-        let finishing = if champion.setting.is_course() || task == Task::Imitate {
+        let finishing = if champion.setting.is_course() || matches!(task, Task::Imitate | Task::Target) {
             format!(", finishing in {}", count(|it| it.success))
         } else {
             String::new()
@@ -116,14 +130,15 @@ impl Train {
     }
 
     /// What to learn, what from, and that in words.
-    fn plan(&self, source: BodySource, body: Arc<Body>) -> Result<(Lesson, Origin, String)> {
+    fn plan(&self, source: BodySource, body: Arc<Body>, sensors: &[Sensor]) -> Result<(Lesson, Origin, String)> {
         let implied = self.recording.reference.as_ref().map(|_| Task::Imitate).or(self.speed.map(|_| Task::Walk));
-        let task = self.task.or(implied).unwrap_or(Task::Run);
+        let has_target = self.target.is_some() || !sensors.is_empty();
+        let task = self.task.or(implied).or(has_target.then_some(Task::Target)).unwrap_or(Task::Run);
         let usual = Lesson { tunes_muscles: self.tune_muscles, ..Lesson::new(source, body, task) };
         if self.resume {
-            return self.resumption(usual);
+            return self.resumption(usual, sensors);
         }
-        let lesson = self.with_options(usual)?;
+        let lesson = self.with_options(usual, sensors)?;
         let (origin, from) = match self.from.as_deref() {
             None => lesson.fastest_origin(),
             Some(path) if path == Path::new("nothing") => (Origin::Nothing, "nothing".into()),
@@ -135,7 +150,7 @@ impl Train {
         Ok((lesson, origin, from))
     }
 
-    fn with_options(&self, usual: Lesson) -> Result<Lesson> {
+    fn with_options(&self, usual: Lesson, sensors: &[Sensor]) -> Result<Lesson> {
         let about_body = || self.body.display().to_string();
         let mut lesson = Lesson {
             task: self.task.unwrap_or(usual.task),
@@ -145,6 +160,7 @@ impl Train {
         };
         if self.preset.is_some() {
             lesson = lesson.as_in_paper().with_context(about_body)?;
+            lesson.method = self.method.unwrap_or(lesson.method);
         }
         if let Some(path) = &self.settings {
             lesson.settings = lesson.settings.changed_by_file(path)?;
@@ -152,11 +168,18 @@ impl Train {
         let Lesson { task, terms, body, arena, .. } = &mut lesson;
         if (self.speed.is_some() && *task != Task::Walk)
             || (self.recording.reference.is_some() && *task != Task::Imitate)
+            || ((self.target.is_some() || !sensors.is_empty()) && *task != Task::Target)
         {
-            wrong_usage("--speed goes with --task walk, and --reference with --task imitate".into());
+            wrong_usage(
+                "--speed goes with --task walk, --reference with imitate, and --target and --imu with target".into(),
+            );
         }
         terms.shoves = self.shoves.unwrap_or(terms.shoves);
         terms.speed = self.speed.or(terms.speed).or((*task == Task::Walk).then_some(USUAL_SPEED));
+        terms.target = self.target.or(terms.target);
+        if !sensors.is_empty() {
+            terms.sensors = sensors.to_vec();
+        }
         if *task == Task::Imitate {
             Legs::of(body).with_context(about_body)?;
             terms.reference = Some(match (&self.recording.reference, terms.reference.take()) {
@@ -169,7 +192,7 @@ impl Train {
     }
 
     /// A resumed brain keeps its own lesson, and its settings unless others are given.
-    fn resumption(&self, mut usual: Lesson) -> Result<(Lesson, Origin, String)> {
+    fn resumption(&self, mut usual: Lesson, sensors: &[Sensor]) -> Result<(Lesson, Origin, String)> {
         let (brain, body) = Brain::open(&self.out)?;
         if self.tune_muscles && brain.body.has_bones_of(&usual.source) {
             (usual.source, usual.body) = (brain.body.clone(), body);
@@ -178,7 +201,7 @@ impl Train {
         let checkpoint = Checkpoint::beside(&self.out, &brain).context("remove it to go on from the brain alone")?;
         let settings = checkpoint.as_ref().map_or(Ok(Settings::for_task(brain.task)), Checkpoint::settings)?;
         let (task, arena, terms) = (brain.task, brain.arena.clone(), brain.terms.clone());
-        let lesson = self.with_options(Lesson { task, arena, terms, method, settings, ..usual })?;
+        let lesson = self.with_options(Lesson { task, arena, terms, method, settings, ..usual }, sensors)?;
         for (part, is_same) in [
             ("body", brain.body.moves_like(&lesson.source)),
             ("task", task == lesson.task && brain.terms == lesson.terms),

@@ -20,7 +20,7 @@ impl Dialogs {
             rfd::FileDialog::new()
                 .add_filter(
                     "All that Sinew opens",
-                    &["ron", "brain", "replay", "osim", "mot", "sto", "csv", "tsv", "txt"],
+                    &["ron", "brain", "replay", "therapist", "osim", "mot", "sto", "csv", "tsv", "txt"],
                 )
                 .pick_file()
                 .map(Answer::Open)

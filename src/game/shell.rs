@@ -126,7 +126,10 @@ impl Shell {
             self.go(Go::Race(None, Some(id)));
         } else if Table::is_named(path) {
             let (lab, shared) = self.enter_lab();
-            lab.open_motion(path, shared)?;
+            lab.open_table(path, shared)?;
+        } else if file::is_named(path, ".therapist") {
+            let (lab, shared) = self.enter_lab();
+            lab.open_therapist(path, shared)?;
         } else if file::is_named(path, ".brain") {
             let (brain, body) = Brain::open(path)?;
             if lab::is_for_lab(&brain, &body) {

@@ -198,3 +198,19 @@ fn render_draws_the_creature_and_a_gif_of_it_moves() {
 fn with_no_display_the_game_says_so_and_points_to_the_commands() {
     Folder::new().refuses("--saves saves", 1, &["no display", "sinew --help"]);
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_lab_shows_a_walker_at_once_and_the_clinic_and_the_nursery_run() {
+    let desk = Desk::new();
+    let _game = desk.launch("Home: Hound");
+    for (gesture, title) in [
+        ("mousemove 383 22 click 1", "Lab: Walking, 1."),
+        ("mousemove 118 68 click 1", "Clinic: asymmetry"),
+        ("mousemove 270 22 click 1", "Gym: Hound"),
+        ("mousemove 1235 68 click 1", "Nursery, 8 levels"),
+    ] {
+        desk.xdotool(gesture);
+        desk.wait_for(title);
+    }
+}

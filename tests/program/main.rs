@@ -1,8 +1,12 @@
 //! The whole program, run as users run it.
 
+mod clinic;
 mod commands;
+mod formats;
+mod fuzz;
 #[cfg(feature = "gui")]
 mod game;
+mod humans;
 mod networks;
 mod racing;
 mod shared;
@@ -55,6 +59,16 @@ impl Folder {
         assert_eq!((output.status.code(), output.stdout.len()), (Some(code), 0), "{arguments}: {message}");
         assert!(words.iter().all(|word| message.contains(word)), "{message} should say {words:?}");
     }
+}
+
+/// How many of an evaluation's starts succeeded.
+fn successes(evaluation: &Value) -> usize {
+    evaluation["starts"].as_array().unwrap().iter().filter(|start| start["success"] == true).count()
+}
+
+#[track_caller]
+fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap()
 }
 
 fn table(path: &Path) -> Table {

@@ -2,7 +2,16 @@
 
 use std::path::Path;
 
-use crate::{Folder, column, table};
+use glam::Vec2;
+use sinew_control::Task;
+use sinew_control::environment::{Ledger, observe_body};
+use sinew_learn::Lesson;
+use sinew_model::BodySource;
+use sinew_model::motion::Motion;
+use sinew_model::signal::mean;
+use sinew_physics::{InstructionSet, Worlds};
+
+use crate::{Folder, column, number, table};
 
 const DATA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/data");
 
@@ -10,8 +19,10 @@ const DATA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/data");
 #[ignore = "needs ../shared"]
 fn gait_models_have_opensims_anatomy() {
     let folder = Folder::new();
-    for model in ["gait14dof22musc", "gait2354_simbody", "gait10dof18musc"] {
-        folder.json(&format!("analyze {DATA}/models/{model}.osim {DATA}/opensim/{model}/poses.mot --out a.sto"));
+    let files =
+        ["gait14dof22musc", "gait2354_simbody", "gait10dof18musc"].map(|it| (it, format!("{DATA}/models/{it}.osim")));
+    for (model, body) in files.into_iter().chain([("gait14dof22musc", "human".into())]) {
+        folder.json(&format!("analyze {body} {DATA}/opensim/{model}/poses.mot --out a.sto"));
         let (ours, theirs) =
             (table(&folder.path("a.sto")), table(format!("{DATA}/opensim/{model}/analysis.sto").as_ref()));
         let errors =
@@ -27,12 +38,13 @@ fn gait_models_have_opensims_anatomy() {
 fn gait_models_replay_opensims_trials() {
     let folder = Folder::new();
     for (trial, model) in [
-        ("walk_planar", "gait14dof22musc_planar"),
-        ("walk_3d", "gait14dof22musc"),
-        ("gait10dof18musc", "gait10dof18musc"),
+        ("walk_planar", format!("{DATA}/models/gait14dof22musc_planar.osim")),
+        ("walk_3d", format!("{DATA}/models/gait14dof22musc.osim")),
+        ("walk_3d", "human".into()),
+        ("gait10dof18musc", format!("{DATA}/models/gait10dof18musc.osim")),
     ] {
         let inputs = format!(
-            "{DATA}/models/{model}.osim --controls {DATA}/opensim/{trial}/controls.sto --initial {DATA}/opensim/{trial}/states.sto"
+            "{model} --controls {DATA}/opensim/{trial}/controls.sto --initial {DATA}/opensim/{trial}/states.sto"
         );
         let theirs = table(&Path::new(DATA).join("opensim").join(trial).join("states.sto"));
         let is_angle = |title: &&String| {
@@ -65,5 +77,75 @@ fn gait_models_replay_opensims_trials() {
             );
             assert!(rms <= limit);
         }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_environment_observes_and_rewards_as_learn_to_move_does() {
+    for (trial, body) in [("walk_planar", "human-planar"), ("walk_3d", "human")] {
+        let (source, body) = BodySource::open(body.as_ref()).unwrap();
+        let setting = Lesson::new(source, body.into(), Task::Target).setting(InstructionSet::fastest());
+        let states = Motion::open(setting.body(), format!("{DATA}/opensim/{trial}/states.sto").as_ref()).unwrap();
+        let (theirs, mut worlds) = (
+            table(format!("{DATA}/opensim/{trial}/observations.sto").as_ref()),
+            Worlds::new(setting.model.clone(), setting.instructions, 1),
+        );
+        let observe = |row| {
+            worlds.place(0, &states.frame(row));
+            worlds.advance(0);
+            observe_body(&setting, &worlds, 1)
+        };
+        let ours: Vec<_> = (0..states.times.len()).map(observe).collect();
+        for (place, title) in theirs.names[1..98].iter().enumerate() {
+            let (values, kind) =
+                (column(&theirs, title), ["grf", "/force", "/velocity"].into_iter().find(|it| title.contains(it)));
+            let alike =
+                |kind| theirs.names.iter().filter(move |it| it.contains(kind)).flat_map(|it| column(&theirs, it));
+            let limit = kind.map_or(1e-3, |kind| 0.02 * alike(kind).fold(0.0, |most, it| it.abs().max(most)));
+            let worst = values.iter().zip(&ours).map(|(a, b)| (a - f64::from(b[place][0])).abs()).fold(0.0, f64::max);
+            assert!(worst <= limit, "{trial}, {title}: {worst} is over {limit}");
+        }
+
+        let (loads, mut ledger) = (["r/grf/upward", "l/grf/upward"].map(|it| column(&theirs, it)), Ledger::default());
+        for (row, reward) in column(&theirs, "reward").into_iter().enumerate().skip(1) {
+            let frame = states.frame(row);
+            let [x, z] =
+                ["pelvis_tx", "pelvis_tz"].map(|it| frame.speeds[setting.body().coordinate(it).unwrap()] as f32);
+            let effort = frame.activations.iter().map(|it| it * it).sum::<f64>() as f32;
+            let earned = ledger.earn(Vec2::new(x - 1.4, z), effort, loads.each_ref().map(|it| it[row] as f32));
+            assert!((earned - reward).abs() < 1e-3, "{trial}, row {row}: {earned} is not {reward}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn real_sensors_are_read_or_get_a_message() {
+    let folder = Folder::new();
+    for (file, walk) in [("healthy", [5.0, 11.0]), ("ms", [6.5, 12.0])] {
+        let found = folder.json(&format!("imu {DATA}/imu/lower_back_{file}.csv --rate 100 --out a.csv"));
+        assert!(
+            (0..2).all(|end| (number(&found["walking"][0][end]) - walk[end]).abs() < 0.5)
+                && number(&found["forward"][2]) > 0.9
+        );
+        folder.refuses(&format!("imu {DATA}/imu/lower_back_{file}.csv --out a.csv"), 1, &["--rate"]);
+    }
+    folder.refuses(&format!("imu {DATA}/imu/shimmer_export.csv --out a.csv"), 1, &["rounded"]);
+
+    let xsens = format!("{DATA}/imu/xsens_treadmill_stroke.txt");
+    let cut = |line: &str| line.split('\t').take(17).collect::<Vec<_>>().join("\t") + "\n";
+    std::fs::write(
+        folder.path("raw.txt"),
+        std::fs::read_to_string(&xsens).unwrap().lines().map(cut).collect::<String>(),
+    )
+    .unwrap();
+    let [own, fused] = [&xsens, "raw.txt"]
+        .map(|file| (folder.json(&format!("imu {file} --out a.csv")), table(&folder.path("a.csv"))).1);
+    for axis in ["roll", "pitch"] {
+        let gaps: Vec<_> = column(&own, axis).into_iter().zip(column(&fused, axis)).map(|(a, b)| a - b).collect();
+        let rms = (mean(gaps.iter().map(|it| it * it)) - mean(gaps.iter().copied()).powi(2)).sqrt();
+        println!("Xsens, {axis}: fusion is {rms:.2} degrees RMS from the sensor's own orientation");
+        assert!(rms < 0.75 && rms > 0.0);
     }
 }

@@ -2,11 +2,11 @@
 
 use std::f32::consts::TAU;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use rand::{Rng, RngExt};
 use sinew_model::motion::Frame;
 
-use crate::Scale;
+use crate::{Field, Goal, Scale};
 
 /// In the body's units of time.
 const SHOVE_INTERVAL: f64 = 3.0;
@@ -23,6 +23,9 @@ pub struct Conditions {
     pub first_row: usize,
     /// One more shove, with the seconds into the trial at which it begins.
     pub push: Option<(f64, Vec3)>,
+    /// If there is a target: the way to it, and the seconds at which it is moved, each with its new x and z.
+    pub field: Field,
+    pub moves: Vec<(f64, Vec2)>,
 }
 
 /// How many shoves a trial of so many seconds has room for.
@@ -38,7 +41,8 @@ pub fn random_shove(strength: f64, random: &mut impl Rng) -> Vec3 {
 
 impl Conditions {
     pub fn calm(start: Frame) -> Self {
-        Self { start, shoves: Vec::new(), skipped_bearings: 0, first_row: 0, push: None }
+        let field = Field { origin: Vec2::ZERO, target: Vec2::X * Goal::DISTANCE, phase: 0.0 };
+        Self { start, shoves: Vec::new(), skipped_bearings: 0, first_row: 0, push: None, field, moves: Vec::new() }
     }
 
     /// The force at a time in the body's units.

@@ -5,6 +5,7 @@ use serde::Serialize;
 use sinew_model::body::Kind;
 use sinew_physics::{Model, Readings, TICK};
 
+use crate::journey::NEAR;
 use crate::task::{SETTLING_SECONDS, Tally};
 use crate::track::Cue;
 use crate::{Route, Setting, Style, Task};
@@ -24,6 +25,14 @@ pub struct Outcome {
     pub score: f64,
     /// Along x: after the first 5 s, or in a shorter trial over all of it.
     pub speed: f64,
+    /// With a target: the furthest that the pelvis was from the straight way there, and how far from the target it ended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sideways: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gap: Option<f64>,
+    /// The mean over the sensors' angles and the ticks, in radians.
+    #[serde(skip)]
+    pub sensor_error: f64,
     #[serde(skip)]
     pub style: Style,
 }
@@ -132,6 +141,7 @@ impl Judge {
         let share = f64::from(ticks) / f64::from(allowed_ticks);
         let has_arrived = match &setting.track {
             Some(track) if setting.task == Task::Imitate => track.is_at_end(readings, self.world),
+            _ if setting.task == Task::Target => self.tally.gap <= NEAR,
             _ => self.tally.has_finished || !setting.is_course(),
         };
         Outcome {
@@ -141,6 +151,9 @@ impl Judge {
             success: !self.has_fallen && has_arrived,
             score: setting.task.score(&self.tally, share, setting),
             speed: self.tally.speed(),
+            sideways: (setting.task == Task::Target).then_some(self.tally.sideways),
+            gap: (setting.task == Task::Target).then_some(self.tally.gap),
+            sensor_error: self.tally.sensor_errors.0 / self.tally.sensor_errors.1.max(1) as f64,
             style,
         }
     }

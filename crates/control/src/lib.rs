@@ -2,6 +2,10 @@
 
 pub mod brain;
 mod conditions;
+pub mod environment;
+mod field;
+mod guide;
+mod journey;
 mod judge;
 mod nerves;
 pub mod network;
@@ -10,6 +14,7 @@ pub mod rhythm;
 mod route;
 mod scale;
 mod senses;
+mod sensor;
 mod setting;
 mod start;
 mod starters;
@@ -24,12 +29,15 @@ mod walking;
 
 pub use brain::{Brain, Controller};
 pub use conditions::{Conditions, random_shove, shove_count};
+pub use field::{Field, Goal};
+pub use journey::{Journey, REWARDS, WORST_ERROR};
 pub use judge::Outcome;
 pub use nerves::Nerves;
 pub use network::Network;
 pub use rhythm::Rhythm;
 pub use route::{Route, aim};
 pub use scale::Scale;
+pub use sensor::{Sensor, bone_named};
 pub use setting::{DEFAULT_STARTS, FOOT_HEIGHT, Setting, mean_score, median_distance};
 pub use start::{random_stream, set_down, stray};
 pub use starters::starter_brain;

@@ -2,6 +2,7 @@
 
 use sinew_physics::{LANES, Lanes, Lanes3, Readings, TICK};
 
+use crate::guide::Guide;
 use crate::network::Drive;
 use crate::rhythm::{FEATURES, Feature, Sense};
 use crate::senses::senses;
@@ -116,7 +117,18 @@ impl Nerves {
         self.reflexes.iter_mut().for_each(|reflex| reflex.goal = Some(track.goal(cues, reflex.coordinate)));
     }
 
-    pub(crate) fn command(&mut self, drive: &Drive, actions: &[Lanes]) {
+    pub(crate) fn be_guided(&mut self, setting: &Setting, guide: &Guide, world: usize) {
+        for (leg, [angles, speeds]) in setting.legs.iter().flat_map(|legs| &legs.sides).zip(guide.goals) {
+            for reflex in &mut self.reflexes {
+                if let Some(joint) = leg.joints().iter().position(|&it| it == reflex.coordinate) {
+                    let [angle, speed] = reflex.goal.get_or_insert_default();
+                    (angle[world], speed[world]) = (angles[joint], speeds[joint]);
+                }
+            }
+        }
+    }
+
+    pub(crate) fn command(&mut self, setting: &Setting, drive: &Drive, actions: &[Lanes]) {
         let excite = |excitation: fn(f32) -> f32| actions.iter().map(|action| action.map(excitation)).collect();
         match drive {
             Drive::Postures(reaches) => {
@@ -125,7 +137,28 @@ impl Nerves {
                 }
             }
             Drive::Muscles => self.commands = excite(|action| 0.5 * action + 0.5),
+            Drive::Groups => {
+                self.commands.resize(setting.body().muscles.len(), Lanes::ZERO);
+                let groups = setting.legs.iter().flat_map(|legs| &legs.sides).flat_map(|leg| &leg.groups);
+                for (muscles, &action) in groups.zip(actions) {
+                    muscles.iter().for_each(|&muscle| self.commands[muscle] = action * 0.5 + 0.5);
+                }
+            }
             Drive::Switches => self.commands = excite(|action| f32::from(action > 0.0)),
+        }
+    }
+
+    /// Gives each joint of a human's leg what was commanded of the other leg's.
+    pub(crate) fn mirror_commands(&mut self, setting: &Setting, world: usize) {
+        for [right, left] in setting.legs.iter().map(|legs| &legs.sides) {
+            for (right, left) in
+                right.joints().into_iter().zip(left.joints()).chain(right.adduction.zip(left.adduction))
+            {
+                let mut twins = self.reflexes.iter_mut().filter(|reflex| [right, left].contains(&reflex.coordinate));
+                if let Some((a, b)) = twins.next().zip(twins.next()) {
+                    std::mem::swap(&mut a.command[world], &mut b.command[world]);
+                }
+            }
         }
     }
 

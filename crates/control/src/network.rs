@@ -12,7 +12,7 @@ use crate::track::Track;
 use crate::{Rhythm, Terms, perception};
 
 /// Bounds the time that a stranger's brain can take.
-pub const MAX_WEIGHTS: usize = 1 << 21;
+pub const MAX_WEIGHTS: usize = 1 << 22;
 const MAX_LAYERS: usize = 9;
 /// A normalised observation stays within this of zero.
 const FURTHEST: f32 = 10.0;
@@ -23,6 +23,9 @@ pub struct Network {
     /// It acts at every so many of its rhythm's turns.
     pub hold: u32,
     pub senses: Senses,
+    /// The field that leads to its target comes before those.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub sees_field: bool,
     pub drive: Drive,
     /// What it sees is `(observation - mean) · scale`.
     pub means: Vec<f32>,
@@ -37,6 +40,10 @@ pub enum Senses {
     Joints,
     /// Each rigid piece's rotation, velocity and spin, and nothing else.
     Bones,
+    /// The 97 that the Learn to Move environment gives of a human's body.
+    Environment,
+    /// Of a human with a target: its trunk, its legs and its guide, mirrored in every second step.
+    Guided,
 }
 
 /// What an action does. Each is the tanh of an output, so from -1 to 1.
@@ -48,6 +55,8 @@ pub enum Drive {
     Muscles,
     /// One for each muscle, which is fully excited if it is positive, and otherwise slack.
     Switches,
+    /// One for each of a human's 11 groups of muscles, the right leg's and then the left's, as in that environment.
+    Groups,
 }
 
 /// Between two layers.
@@ -55,6 +64,7 @@ pub enum Drive {
 pub enum Activation {
     Relu,
     Tanh,
+    Elu,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -81,6 +91,7 @@ impl Network {
         match &self.drive {
             Drive::Postures(reaches) => reaches.len(),
             Drive::Muscles | Drive::Switches => body.muscles.len(),
+            Drive::Groups => 22,
         }
     }
 
@@ -99,9 +110,13 @@ impl Network {
     pub fn decide(&self, observations: Vec<Lanes>) -> Vec<Lanes> {
         self.layers.iter().enumerate().fold(observations, |inputs, (index, layer)| {
             let mut outputs = layer.apply(&inputs);
-            let is_relu = self.activation == Activation::Relu && index + 1 < self.layers.len();
+            let activation = if index + 1 < self.layers.len() { self.activation } else { Activation::Tanh };
             for output in &mut outputs {
-                *output = if is_relu { output.clamp(0.0, f32::MAX) } else { output.map(libm::tanhf) };
+                *output = match activation {
+                    Activation::Relu => output.clamp(0.0, f32::MAX),
+                    Activation::Tanh => output.map(libm::tanhf),
+                    Activation::Elu => output.map(|it| if it > 0.0 { it } else { libm::expm1f(it) }),
+                };
             }
             outputs
         })
@@ -110,6 +125,10 @@ impl Network {
     pub fn check(&self, rhythm: &Rhythm, body: &Body, terms: &Terms) -> Result<()> {
         require!((1..=100).contains(&self.hold), "its hold is {}; give 1 to 100", self.hold);
         require!((1..=MAX_LAYERS).contains(&self.layers.len()), "its network must have 1 to {MAX_LAYERS} layers");
+        let is_of_environment = self.sees_field
+            || matches!(self.senses, Senses::Environment | Senses::Guided)
+            || self.drive == Drive::Groups;
+        require!(!is_of_environment || terms.target.is_some(), "its senses or its drive need the task target");
         let mut width = self.observations(rhythm, body, terms);
         require!(
             self.means.len() == width && self.scales.len() == width,

@@ -1,12 +1,13 @@
 //! What a [`Network`] observes, in the body's own units. The order is part of the brain format.
 
 use sinew_model::Body;
-use sinew_physics::{LANES, Lanes, Lanes3, Readings};
+use sinew_physics::{LANES, Lanes, Lanes3, Readings, Worlds};
 
+use crate::environment::{BODY_OBSERVATIONS, FIELD_OBSERVATIONS, Pelvis, fill, observe_body, observe_field};
 use crate::network::{Drive, Network, Senses};
 use crate::senses::senses;
 use crate::track::Cue;
-use crate::{Nerves, Rhythm, Setting, Task};
+use crate::{Journey, Nerves, Rhythm, Setting, Task, guide};
 
 const OF_TRUNK: usize = 16;
 const OF_BONE: usize = 12;
@@ -21,26 +22,41 @@ fn feels_muscles(network: &Network) -> bool {
 }
 
 pub fn count(network: &Network, rhythm: &Rhythm, body: &Body) -> usize {
-    match network.senses {
+    let own = match network.senses {
         Senses::Joints => {
             let muscles = if feels_muscles(network) { body.muscles.len() } else { 0 };
             OF_TRUNK + 2 * rhythm.reflexes.len() + rhythm.limbs.len() + 2 + muscles
         }
         Senses::Bones => OF_BONE * rigid_pieces(body).count(),
-    }
+        Senses::Environment => BODY_OBSERVATIONS,
+        Senses::Guided => guide::OBSERVATIONS,
+    };
+    own + if network.sees_field { FIELD_OBSERVATIONS } else { 0 }
 }
 
-/// `travel` is how far each centre of mass is from where it started.
+/// What each world's trial knows, beyond its body.
+pub struct Situation<'a> {
+    pub course: &'a Lanes3,
+    /// How far each centre of mass is from where it started.
+    pub travel: &'a Lanes3,
+    pub cues: &'a [Cue],
+    /// Empty if there is no target.
+    pub journeys: &'a [&'a Journey],
+}
+
 pub fn observe(
     network: &Network,
     nerves: &Nerves,
     setting: &Setting,
-    readings: &Readings,
-    course: &Lanes3,
-    travel: &Lanes3,
-    cues: &[Cue],
+    worlds: &Worlds,
+    situation: &Situation,
 ) -> Vec<Lanes> {
+    let (&Situation { course, travel, cues, journeys }, readings) = (situation, worlds.readings());
+    let travellers = || setting.legs.iter().cycle().zip(journeys.iter().enumerate());
     let mut seen = Vec::with_capacity(network.means.len());
+    for (legs, (world, journey)) in travellers().filter(|_| network.sees_field) {
+        fill(&mut seen, 0, world, observe_field(&journey.field, &Pelvis::of(legs, readings, world)));
+    }
     let (time, per_speed) = (setting.scale.time as f32, setting.scale.speed.recip() as f32);
     match network.senses {
         Senses::Joints => {
@@ -52,6 +68,13 @@ pub fn observe(
             seen.extend(nerves.loads_and_clock());
             seen.extend(readings.muscles.iter().filter(|_| feels_muscles(network)).map(|muscle| muscle.activation));
         }
+        Senses::Guided => {
+            let first = seen.len();
+            for (legs, (world, journey)) in travellers() {
+                fill(&mut seen, first, world, journey.guide.observe(setting, legs, readings, world, &journey.field));
+            }
+        }
+        Senses::Environment => seen.extend(observe_body(setting, worlds, journeys.len())),
         Senses::Bones => {
             for link in rigid_pieces(setting.body()).map(|bone| &readings.links[setting.model.link_of(bone)]) {
                 for (vector, scale) in

@@ -16,15 +16,15 @@ use crate::judge::FallRule;
 use crate::track::Track;
 use crate::walking::mid_stride;
 use crate::{
-    Conditions, Controller, Entry, Outcome, Scale, Task, Terms, Trials, random_shove, random_stream, set_down,
-    shove_count, stray,
+    Conditions, Controller, Entry, Outcome, Scale, Task, Terms, Trials, bone_named, random_shove, random_stream,
+    set_down, shove_count, stray,
 };
 
 /// How many starts, of seed 0, make a brain's score.
 pub const DEFAULT_STARTS: usize = 32;
 /// A part this near to the ground at rest, over the size, is a foot or a belly.
 pub const FOOT_HEIGHT: f64 = 0.08;
-/// The torque of an effort of 1 in a human that imitates, over its weight times its size.
+/// The torque of an effort of 1 in a human that follows a reference or a guide, over its weight times its size.
 const FULL_EFFORT: f64 = 0.17;
 
 #[derive(Clone)]
@@ -36,6 +36,9 @@ pub struct Setting {
     /// If it is a human.
     pub legs: Option<Legs>,
     pub(crate) foot_links: [Vec<usize>; 2],
+    /// The bone whose joint is highest at rest, and the bone of each sensor.
+    pub(crate) head: usize,
+    pub(crate) worn: Vec<usize>,
     pub(crate) track: Option<Arc<Track>>,
     pub(crate) relief: Arc<Relief>,
     /// If there are props, and trials are to meet them.
@@ -80,7 +83,7 @@ impl Setting {
             .as_ref()
             .zip(legs.as_ref())
             .map(|(reference, legs)| Arc::new(Track::new(reference, legs, &model)));
-        if track.is_some() {
+        if track.is_some() || terms.target.is_some() {
             even_out(&mut recruits, &body, &arms, FULL_EFFORT * scale.weight * scale.size);
         }
         let foot_links = [0, 1].map(|side| {
@@ -90,7 +93,10 @@ impl Setting {
         let links: BTreeSet<_> = body.shapes.iter().map(|shape| model.link_of(shape.bone)).collect();
         let low_links = rest.low_spheres(FOOT_HEIGHT * scale.size).map(|(bone, _)| model.link_of(bone)).collect();
         let raised_links = links.difference(&low_links).copied().collect();
+        let height = |bone: &usize| rest.joint_centre(*bone).y;
         Arc::new(Self {
+            head: (0..body.bones.len()).max_by(|a, b| height(a).total_cmp(&height(b))).unwrap_or(0),
+            worn: terms.sensors.iter().flat_map(|sensor| bone_named(&body, &sensor.bone)).collect(),
             scale,
             terms,
             legs,
@@ -165,9 +171,9 @@ impl Setting {
         stray(body, frame, ground, seed, index, roughness)
     }
 
-    /// On the bare flat a body stays where it was drawn, and one that imitates is where its reference is.
+    /// On the bare flat a body stays where it was drawn, as does one with a target. One that imitates is where its reference is.
     pub fn sets_down(&self) -> bool {
-        self.task != Task::Imitate && self.arena != Arena::flat()
+        !matches!(self.task, Task::Imitate | Task::Target) && self.arena != Arena::flat()
     }
 
     /// One of a seed's starts, at the arena's starting line.
@@ -176,7 +182,8 @@ impl Setting {
         let start = if self.sets_down() { set_down(self.body(), frame, &self.arena, self.arena.start) } else { frame };
         let (mut random, count) = (random_stream(!seed, index), shove_count(self.seconds(), &self.scale));
         let shoves = (0..count).filter(|_| strength > 0.0).map(|_| random_shove(strength, &mut random));
-        Conditions { shoves: shoves.collect(), ..Conditions::calm(start) }
+        let calm = Conditions { shoves: shoves.collect(), ..Conditions::calm(start) };
+        Conditions { field: self.terms.target.map_or(calm.field, |goal| goal.field(&mut random)), ..calm }
     }
 
     /// Runs every entry for up to `seconds`, on all threads.

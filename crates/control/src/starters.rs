@@ -17,7 +17,7 @@ macro_rules! starter {
     };
 }
 
-static STARTERS: [Starter; 10] = [
+static STARTERS: [Starter; 12] = [
     starter!("hound"),
     starter!("beetle"),
     // It can neither turn nor climb.
@@ -36,6 +36,8 @@ static STARTERS: [Starter; 10] = [
         ],
     ),
     ("human-planar", &[("flat", include_str!("../../../saves/humans/human-planar.brain"))]),
+    ("human-target", &[("flat", include_str!("../../../saves/humans/human-target.brain"))]),
+    ("human-imu", &[("flat", include_str!("../../../saves/humans/human-imu.brain"))]),
 ];
 
 /// The text of the brain with which a built-in body learned to move in this arena, if it did.

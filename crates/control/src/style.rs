@@ -1,13 +1,16 @@
 //! What makes a gait look alive or not, apart from how far it gets.
 
-use sinew_physics::{Inputs, Lanes, Lanes3, Readings, TICK};
+use glam::Vec3;
+use sinew_physics::{Inputs, LANES, Lanes, Lanes3, Readings, TICK};
 
-use crate::Setting;
+use crate::{Setting, guide};
 
 /// The ranges of the hip, the knee and the ankle in a normal walk, in radians, and how far a loaded knee bends in one.
 const COMFORT: [[f32; 2]; 3] = [[-0.33, 0.55], [-1.15, -0.04], [-0.4, 0.24]];
 const LOADED_KNEE: f32 = -0.25;
 const WALKING_LOAD: f32 = 1.25;
+/// Of a walk at 1 m/s.
+const STRIDE_SECONDS: f32 = 1.27;
 
 /// Means over a trial, in the body's own units. Less is better in each.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -30,16 +33,36 @@ pub struct Style {
     pub strain: f32,
     /// Of a human: how far a foot's load is beyond that of a walk, in weights.
     pub pounding: f32,
+    /// Of a human that walks at a speed: how far its legs' joints are from those of a plain stride, in radians.
+    pub oddness: f32,
     /// The greatest `lean` at any time.
     pub peak_lean: f32,
 }
 
 #[derive(Default)]
 pub struct StyleMeter {
-    sums: [Lanes; 9],
+    sums: [Lanes; 10],
+    /// For each world, the right leg and the left.
+    strides: [[StrideClock; 2]; LANES],
     peak_lean: Lanes,
     samples: f32,
     last_excitations: Vec<Lanes>,
+}
+
+/// In seconds: since a foot came down, if it has, and since it left the ground.
+#[derive(Clone, Copy, Default)]
+struct StrideClock {
+    since_strike: Option<f32>,
+    in_air: f32,
+}
+
+impl StrideClock {
+    fn advance(&mut self, is_down: bool, seconds: f32) -> Option<f32> {
+        self.since_strike =
+            if is_down && self.in_air > 0.15 { Some(0.0) } else { self.since_strike.map(|it| it + seconds) };
+        self.in_air = if is_down { 0.0 } else { self.in_air + seconds };
+        self.since_strike
+    }
 }
 
 impl StyleMeter {
@@ -76,17 +99,38 @@ impl StyleMeter {
             scraping * scale.weight.recip() as f32,
             strain,
             pounding,
+            self.oddness(setting, readings, f64::from(period) * TICK),
         ];
         self.sums.iter_mut().zip(now).for_each(|(sum, value)| *sum += value);
         self.samples += 1.0;
     }
 
     pub fn clear(&mut self) {
-        *self = Self { last_excitations: std::mem::take(&mut self.last_excitations), ..Self::default() };
+        *self = Self {
+            last_excitations: std::mem::take(&mut self.last_excitations),
+            strides: self.strides,
+            ..Self::default()
+        };
+    }
+
+    fn oddness(&mut self, setting: &Setting, readings: &Readings, seconds: f64) -> Lanes {
+        let mut oddness = Lanes::ZERO;
+        let Some((legs, speed)) = setting.legs.as_ref().zip(setting.terms.speed) else { return oddness };
+        // People take a faster walk half by longer strides and half by quicker ones.
+        let stride = STRIDE_SECONDS / speed.sqrt() as f32;
+        for (side, leg) in legs.sides.iter().enumerate() {
+            for (world, clocks) in self.strides.iter_mut().enumerate() {
+                let is_down = setting.foot_force(readings, side, world).y > 0.1 * setting.scale.weight as f32;
+                let Some(phase) = clocks[side].advance(is_down, seconds as f32).map(|it| it / stride) else { continue };
+                let angles = Vec3::from(leg.joints().map(|joint| readings.coordinates[joint][world]));
+                oddness[world] += (angles - guide::walking(phase)).abs().dot(Vec3::new(0.8, 1.0, 0.5));
+            }
+        }
+        oddness
     }
 
     pub fn read(&self, world: usize) -> Style {
-        let [effort, buzz, skating, lean, askew, wobble, scraping, strain, pounding] =
+        let [effort, buzz, skating, lean, askew, wobble, scraping, strain, pounding, oddness] =
             self.sums.each_ref().map(|sum| sum[world] / self.samples);
         Style {
             effort,
@@ -98,6 +142,7 @@ impl StyleMeter {
             scraping,
             strain,
             pounding,
+            oddness,
             peak_lean: self.peak_lean[world],
         }
     }

@@ -3,16 +3,18 @@
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{DAffine3, DQuat, DVec3, Vec2, Vec3};
 use rayon::prelude::*;
+use sinew_model::imu::{Samples, Stride};
+use sinew_model::signal::correlation;
 use sinew_physics::{Recording, TICK};
 
-use crate::{Conditions, Controller, Entry, Outcome, Setting, Trials};
+use crate::journey::STOPPING;
+use crate::sensor::angles_on_course;
+use crate::{Conditions, Controller, Entry, Field, Outcome, Setting, Trials};
 
 /// Those by which an imitation is judged.
 pub const JOINTS: [&str; 4] = ["knee_angle_l", "knee_angle_r", "ankle_angle_l", "ankle_angle_r"];
-/// A gait cycle is resampled at this many points, from one heel strike to the next.
-pub const CYCLE_POINTS: usize = 101;
 /// A foot strikes when it takes this share of the weight, after this many ticks in the air.
 const STRIKE_LOAD: f32 = 0.05;
 const LEAST_SWING: usize = 15;
@@ -27,6 +29,8 @@ pub struct Moment {
     pub forces: Vec<f32>,
     /// The ground's force on the right foot, and on the left.
     pub ground: [Vec3; 2],
+    /// If it has a target: the way there, and the sum so far of each term of its reward.
+    pub journey: Option<(Field, Vec<f32>)>,
 }
 
 #[derive(Clone)]
@@ -36,26 +40,6 @@ pub struct Take {
     conditions: Conditions,
     pub moments: Vec<Moment>,
     pub outcome: Outcome,
-}
-
-/// Pearson's. `None` if either does not vary.
-pub fn correlation(pairs: &[(f64, f64)]) -> Option<f64> {
-    let count = pairs.len() as f64;
-    let (x, y) = pairs.iter().fold((0.0, 0.0), |(x, y), (a, b)| (x + a / count, y + b / count));
-    let sum = |term: &dyn Fn(f64, f64) -> f64| pairs.iter().map(|(a, b)| term(a - x, b - y)).sum::<f64>();
-    let spread = (sum(&|a, _| a * a) * sum(&|_, b| b * b)).sqrt();
-    (spread > 1e-9).then(|| sum(&|a, b| a * b) / spread)
-}
-
-/// The mean over the strides between these ticks, each stretched to [`CYCLE_POINTS`].
-pub fn mean_cycle(strikes: &[usize], value: impl Fn(usize) -> f64) -> Vec<f64> {
-    let at = |&[from, to]: &[usize; 2], point: usize| {
-        let place = from as f64 + (to - from) as f64 * point as f64 / (CYCLE_POINTS - 1) as f64;
-        value(place as usize) * (1.0 - place.fract()) + value((place as usize + 1).min(to)) * place.fract()
-    };
-    let mean =
-        |point| strikes.array_windows().map(|stride| at(stride, point)).sum::<f64>() / (strikes.len() - 1) as f64;
-    (0..CYCLE_POINTS).filter(|_| strikes.len() > 1).map(mean).collect()
 }
 
 impl Take {
@@ -68,6 +52,7 @@ impl Take {
                 activations: readings.muscles.iter().map(|muscle| muscle.activation[0]).collect(),
                 forces: readings.muscles.iter().map(|muscle| muscle.tension[0]).collect(),
                 ground: [0, 1].map(|side| setting.foot_force(readings, side, 0)),
+                journey: trials.journey(0).map(|journey| (journey.field, journey.earned.clone())),
             }
         };
         let mut moments = vec![moment(&trials)];
@@ -157,25 +142,50 @@ impl Take {
         correlation(&rows.map(|(tick, row)| (own(tick).into(), row[index].into())).collect::<Vec<_>>())
     }
 
+    /// A bone at each tick, in the axes that it has at rest.
+    pub fn frames(&self, bone: usize) -> Vec<DAffine3> {
+        let body = self.setting.body();
+        let at_rest = DAffine3::from_mat3(body.rest_pose().world_from_bone[bone].matrix3.transpose());
+        let frame = |moment: &Moment| {
+            body.pose(moment.coordinates.iter().copied().map(f64::from).collect()).world_from_bone[bone]
+        };
+        self.moments.iter().map(|moment| frame(moment) * at_rest).collect()
+    }
+
+    /// What a sensor at a bone's origin measures, with x forward, y up and z right at rest.
+    pub fn samples(&self, bone: usize) -> Samples {
+        let (frames, gravity) = (self.frames(bone), self.setting.body().gravity);
+        let mut samples = Samples { times: vec![], forces: vec![], rates: vec![], orientations: vec![] };
+        for (tick, frames) in (1..).zip(frames.array_windows()) {
+            let ([a, b, c], [before, now, after]) =
+                (frames.map(|it| it.translation), frames.map(|it| DQuat::from_mat3(&it.matrix3)));
+            let turn = before.inverse() * after;
+            samples.times.push(self.time(tick));
+            samples.forces.push(now.inverse() * ((a - 2.0 * b + c) / (TICK * TICK) - gravity));
+            samples.rates.push((turn * turn.w.signum()).to_scaled_axis() / (2.0 * TICK));
+            samples.orientations.push(DQuat::from_rotation_x(std::f64::consts::FRAC_PI_2) * now);
+        }
+        samples
+    }
+
+    /// A bone's mean stride over all these takes, without the first of each or those in which it stops.
+    pub fn stride(takes: &[Self], bone: usize) -> Option<Stride> {
+        let (mut strides, mut angles) = (Vec::new(), Vec::<DVec3>::new());
+        for take in takes {
+            let (pelvis, field) = (take.frames(0), take.conditions.field);
+            let is_under_way = |&tick: &usize| {
+                let at = Vec2::new(pelvis[tick].translation.x as f32, pelvis[tick].translation.z as f32);
+                take.setting.terms.target.is_none() || at.distance(field.target) > STOPPING
+            };
+            let strikes = take.strikes(0).into_iter().skip_while(|&tick| tick < 100).take_while(is_under_way);
+            strides.extend(strikes.map(|tick| angles.len() + tick).collect::<Vec<_>>().array_windows::<2>());
+            let course = (field.target - field.origin).normalize_or(Vec2::X);
+            angles.extend(take.frames(bone).iter().map(|it| angles_on_course(DQuat::from_mat3(&it.matrix3), course)));
+        }
+        Stride::of(&strides, &angles)
+    }
+
     pub fn peak(&self, value: impl Fn(&Moment) -> f32) -> f64 {
         self.moments.iter().map(value).fold(0.0, f32::max).into()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn correlation_has_the_worked_value_and_ignores_an_offset() {
-        assert!((correlation(&[(1.0, 12.0), (2.0, 11.0), (3.0, 14.0), (4.0, 13.0)]).unwrap() - 0.6).abs() < 1e-12);
-        assert_eq!(correlation(&[(1.0, 2.0), (1.0, 3.0)]), None);
-    }
-
-    #[test]
-    fn strides_of_unlike_length_are_averaged_by_their_share() {
-        let sawtooth = |tick: usize| if tick <= 10 { tick as f64 / 10.0 } else { 1.0 + (tick - 10) as f64 / 20.0 };
-        let cycle = mean_cycle(&[0, 10, 30], sawtooth);
-        assert_eq!([cycle[0], cycle[25], cycle[100]], [0.5, 0.75, 1.5]);
     }
 }

@@ -31,6 +31,8 @@ pub enum Task {
     Walk,
     /// Follow a reference motion, and then stand.
     Imitate,
+    /// Walk to a target at the speeds of a field, and stand there.
+    Target,
 }
 
 /// What the centre of mass has done in a trial.
@@ -50,6 +52,14 @@ pub struct Tally {
     /// From the reference: the latest, and the sum of every tick's likeness.
     pub miss: Miss,
     pub likeness: f64,
+    /// On the way to a target: the environment's reward, and what is added to it if the walker stays up to the end.
+    pub reward: f64,
+    pub settlement: f64,
+    /// How far the pelvis is from the target, and the furthest that it has been from the straight way there.
+    pub gap: f64,
+    pub sideways: f64,
+    /// The sum of the sensors' errors in radians, and their number.
+    pub sensor_errors: (f64, usize),
 }
 
 impl Tally {
@@ -64,7 +74,8 @@ impl Tally {
 }
 
 impl Task {
-    pub const ALL: [Self; 6] = [Self::Run, Self::Stand, Self::Jump, Self::Steer, Self::Walk, Self::Imitate];
+    pub const ALL: [Self; 7] =
+        [Self::Run, Self::Stand, Self::Jump, Self::Steer, Self::Walk, Self::Imitate, Self::Target];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -74,6 +85,7 @@ impl Task {
             Self::Steer => "steer",
             Self::Walk => "walk",
             Self::Imitate => "imitate",
+            Self::Target => "target",
         }
     }
 
@@ -103,6 +115,7 @@ impl Task {
     /// Running, steering and jumping score metres: a fall scales them down by the time lost, and a finish up by the
     /// time saved. Standing scores 1 for the whole time on the spot, and half of that for ending a tenth of the size away.
     /// Walking and imitating score 1 for the whole time at the very speed, or on the very reference.
+    /// Walking to a target scores the environment's reward.
     pub fn score(self, tally: &Tally, share: f64, setting: &Setting) -> f64 {
         match self {
             Self::Run if tally.has_finished => tally.progress / share,
@@ -114,6 +127,7 @@ impl Task {
                 share * setting.terms.speed.map_or(0.0, |speed| 1.0 - (tally.speed() / speed - 1.0).abs()).max(0.0)
             }
             Self::Imitate => share * tally.likeness * TICK / tally.seconds.max(TICK),
+            Self::Target => tally.reward + if share >= 1.0 { tally.settlement } else { 0.0 },
         }
     }
 }

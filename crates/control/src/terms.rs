@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 use sinew_model::body::Kind;
 use sinew_model::human::Legs;
-use sinew_model::{Body, Reference, Result, require};
+use sinew_model::{Body, Reference, Result, file, require};
 
-use crate::Task;
+use crate::sensor::bone_named;
+use crate::{Goal, Sensor, Task};
 
 pub const MAX_SHOVES: f64 = 2.0;
 /// A comfortable walk, in m/s.
@@ -23,6 +24,12 @@ pub struct Terms {
     /// To imitate.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reference: Option<Reference>,
+    /// To walk to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<Goal>,
+    /// On the way there, their bones are to move as they did.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sensors: Vec<Sensor>,
 }
 
 impl Terms {
@@ -34,9 +41,23 @@ impl Terms {
             self.reference.is_some() == (task == Task::Imitate),
             "a reference goes with the task imitate, and with no other"
         );
-        self.reference.iter().try_for_each(|reference| {
-            require!(body.kind == Kind::OpenSim, "only a human can imitate a reference");
-            Legs::of(body).and_then(|_| reference.check(body))
-        })
+        require!(
+            self.target.is_some() == (task == Task::Target),
+            "a target goes with the task target, and with no other"
+        );
+        require!(
+            self.sensors.is_empty() || task == Task::Target,
+            "a sensor goes with the task target, and with no other"
+        );
+        if let Some(Goal::At(x, z)) = self.target {
+            require!(x.hypot(z) <= 100.0, "its target must be within 100 m");
+        }
+        if matches!(task, Task::Imitate | Task::Target) {
+            require!(body.kind == Kind::OpenSim, "only a human can learn the task {task}");
+            Legs::of(body)?;
+        }
+        file::require_names("sensor's bone", self.sensors.iter().map(|sensor| &sensor.bone))?;
+        self.sensors.iter().try_for_each(|sensor| bone_named(body, &sensor.bone).and(sensor.stride.check()))?;
+        self.reference.iter().try_for_each(|reference| reference.check(body))
     }
 }

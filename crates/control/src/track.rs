@@ -9,6 +9,8 @@ use sinew_model::reference::INTERVAL;
 use sinew_model::{Body, Reference};
 use sinew_physics::{Lanes, Model, Readings};
 
+use crate::environment::fill;
+
 /// A trial succeeds if its pelvis ends this near to where the reference's does, in metres.
 const NEAR: f32 = 0.3;
 /// The rows ahead of which a network is shown the pose.
@@ -197,12 +199,12 @@ impl Track {
                 .chain(stance)
                 .chain([slip])
                 .flat_map(|it| it.to_array());
-            for (index, value) in
-                (first..).zip(errors.chain(balance).chain(changes).chain(waves).chain([time / self.len() as f32]))
-            {
-                seen.resize(seen.len().max(index + 1), Lanes::ZERO);
-                seen[index][world] = value;
-            }
+            fill(
+                seen,
+                first,
+                world,
+                errors.chain(balance).chain(changes).chain(waves).chain([time / self.len() as f32]),
+            );
         }
     }
 }

@@ -2,15 +2,19 @@
 
 use std::sync::Arc;
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, Vec3Swizzles};
 use sinew_physics::{Crowd, Lanes, Lanes3, Presence, TICK, Worlds};
 
+use crate::environment::Pelvis;
 use crate::judge::Judge;
-use crate::perception::observe;
+use crate::network::Senses;
+use crate::perception::{Situation, observe};
 use crate::style::StyleMeter;
 use crate::track::Cue;
 use crate::walking::Walking;
-use crate::{Conditions, Controller, Nerves, Network, Outcome, Route, Setting, Style, Tally, Task};
+use crate::{
+    Conditions, Controller, Field, Goal, Journey, Nerves, Network, Outcome, Route, Setting, Style, Tally, Task,
+};
 
 #[derive(Clone, Copy)]
 pub struct Entry<'a> {
@@ -26,6 +30,7 @@ struct Trial {
     bearing: f32,
     /// A racer follows its reference from wherever it is put down.
     shift: Vec3,
+    journey: Option<Journey>,
 }
 
 pub struct Trials {
@@ -54,7 +59,21 @@ impl Trial {
         let (judge, ticks) = (Judge::new(setting, worlds.readings(), world), conditions.first_row as u32);
         let moved = setting.track.as_ref().filter(|_| setting.task != Task::Imitate);
         let shift = moved.map_or(Vec3::ZERO, |track| track.offset(0, worlds.readings(), world));
-        Self { conditions, judge, ticks, bearing: f32::NAN, shift }
+        let legs = setting.legs.as_ref().filter(|_| setting.terms.target.is_some());
+        let journey = legs.map(|legs| Journey::new(setting, legs, worlds.readings(), world, conditions.field));
+        Self { conditions, judge, ticks, bearing: f32::NAN, shift, journey }
+    }
+
+    /// A racer's target is always some way down the course.
+    fn travel(&mut self, setting: &Setting, worlds: &Worlds, world: usize) {
+        let (Some(journey), Some(legs)) = (&mut self.journey, &setting.legs) else { return };
+        let origin = Pelvis::of(legs, worlds.readings(), world).place.xz();
+        let moved = self.conditions.moves.iter().rfind(|(seconds, _)| (seconds / TICK) as u32 + 1 == self.ticks);
+        let ahead = || origin + self.judge.route.direction(&setting.arena, &setting.scale).xz() * Goal::DISTANCE;
+        if let Some(target) = moved.map(|it| it.1).or((setting.task != Task::Target).then(ahead)) {
+            journey.field = Field { origin, target, ..journey.field };
+        }
+        journey.watch(setting, legs, worlds, world, &mut self.judge.tally);
     }
 
     fn cue(&self) -> Cue {
@@ -134,6 +153,10 @@ impl Trials {
         &self.trials[world].judge.tally
     }
 
+    pub fn journey(&self, world: usize) -> Option<&Journey> {
+        self.trials[world].journey.as_ref()
+    }
+
     /// Each world's, since this was last asked.
     pub fn take_styles(&mut self) -> Vec<Style> {
         let styles = (0..self.trials.len()).map(|world| self.style.read(world)).collect();
@@ -185,6 +208,7 @@ impl Trials {
             trial.ticks += 1;
             if outcome.is_none() {
                 trial.judge.watch(setting, readings, upright[world], self.course.lane(world), trial.cue());
+                trial.travel(setting, &self.worlds, world);
                 if trial.judge.is_over() || trial.ticks == self.allowed_ticks {
                     *outcome = Some(trial.judge.outcome(
                         setting,
@@ -214,14 +238,25 @@ impl Trials {
         let mut travel = Lanes3::default();
         (0..self.trials.len()).for_each(|world| travel.set_lane(world, self.tally(world).travel.as_vec3()));
         let seen = |network| {
-            observe(network, &self.nerves, &self.setting, self.worlds.readings(), &self.course, &travel, &self.cues())
+            let journeys: Vec<_> = self.trials.iter().flat_map(|trial| &trial.journey).collect();
+            let situation =
+                Situation { course: &self.course, travel: &travel, cues: &self.cues(), journeys: &journeys };
+            observe(network, &self.nerves, &self.setting, &self.worlds, &situation)
         };
         self.network.as_ref().map(seen).unwrap_or_default()
     }
 
     /// Gives the network's actions, which hold until the next are due.
     pub fn command(&mut self, actions: &[Lanes]) {
-        self.network.iter().for_each(|network| self.nerves.command(&network.drive, actions));
+        if let Some(network) = &self.network {
+            self.nerves.command(&self.setting, &network.drive, actions);
+            let guides = self.trials.iter().flat_map(|trial| &trial.journey).map(|journey| &journey.guide);
+            for (world, _) in
+                guides.enumerate().filter(|(_, guide)| network.senses == Senses::Guided && guide.is_mirrored())
+            {
+                self.nerves.mirror_commands(&self.setting, world);
+            }
+        }
         self.act();
     }
 
@@ -244,7 +279,9 @@ impl Trials {
             let usual = setting.task.bearing(trial.time(setting), trial.conditions.skipped_bearings);
             let bearing = self.player.and_then(|(_, bearing)| bearing).unwrap_or(usual);
             let has_turned = bearing != std::mem::replace(&mut trial.bearing, bearing);
-            if setting.is_course() {
+            if let Some(journey) = &trial.journey {
+                [self.course.x[world], self.course.z[world]] = journey.guide.course.into();
+            } else if setting.is_course() {
                 self.course.set_lane(world, trial.judge.route.direction(&setting.arena, &setting.scale));
             } else if has_turned {
                 (self.course.z[world], self.course.x[world]) = libm::sincosf(bearing);
@@ -255,6 +292,9 @@ impl Trials {
     fn act(&mut self) {
         if let Some(track) = &self.setting.track {
             self.nerves.follow(track, &self.cues());
+        }
+        for (world, trial) in self.trials.iter().enumerate() {
+            trial.journey.iter().for_each(|journey| self.nerves.be_guided(&self.setting, &journey.guide, world));
         }
         let (setting, (readings, inputs)) = (&*self.setting, self.worlds.readings_and_inputs());
         match &mut self.walking {

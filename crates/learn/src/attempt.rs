@@ -54,11 +54,8 @@ pub fn rough_conditions(
         let mut level = || (SHOVE * hardship * random.random_range(-1.0..1.0)) as f32;
         Vec3::new(level(), 0.0, level())
     };
-    Conditions {
-        shoves: (0..shove_count(seconds, &setting.scale)).map(shove).collect(),
-        first_row,
-        ..Conditions::calm(start)
-    }
+    let (shoves, calm) = ((0..shove_count(seconds, &setting.scale)).map(shove).collect(), Conditions::calm(start));
+    Conditions { shoves, first_row, field: setting.terms.target.map_or(calm.field, |goal| goal.field(random)), ..calm }
 }
 
 /// Controllers come in mirrored pairs. A pair shares its conditions, so luck cancels between the two.

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use sinew_control::{Brain, Task, Terms};
+use sinew_control::{Brain, Sensor, Task, Terms};
 use sinew_model::human::{Human, Legs};
 use sinew_model::{Arena, Body, BodySource, Reference, Result};
 
@@ -53,6 +53,12 @@ impl Lesson {
     pub fn with_model(&self, source: BodySource, body: Arc<Body>) -> Result<Self> {
         Legs::of(&body)?;
         Self { source, body, ..self.clone() }.moved_to(self.arena.clone())
+    }
+
+    /// Walks to the usual target as the wearer of a sensor did.
+    pub fn wearing(&self, sensor: Sensor) -> Self {
+        let usual = Self::new(self.source.clone(), self.body.clone(), Task::Target);
+        Self { terms: Terms { sensors: vec![sensor], ..usual.terms.clone() }, ..usual }
     }
 
     /// Imitates a recording, on the first of these arenas that its footsteps fit.

@@ -4,6 +4,8 @@ use sinew_control::{Outcome, Setting, Style, Task};
 
 /// A lean, as 1 - cos, that is within 10 degrees of counting as a fall.
 const BRINK: f32 = 0.5;
+/// A walk to a target may stray this far sideways for nothing, in metres.
+const STRAIGHT: f64 = 0.15;
 
 /// For a trial that was allowed `seconds`. A run's fitness is about its speed over sqrt(g · size).
 ///
@@ -13,6 +15,13 @@ pub fn fitness(setting: &Setting, outcome: &Outcome, seconds: f64) -> f64 {
         Task::Run | Task::Steer => outcome.score / (seconds * setting.scale.speed),
         Task::Jump => outcome.score / setting.scale.size,
         Task::Stand | Task::Imitate => outcome.score,
+        Task::Target => {
+            let astray = (outcome.sideways.unwrap_or(0.0) - STRAIGHT).max(0.0) + outcome.gap.unwrap_or(0.0) / 5.0;
+            return (outcome.score / 200.0).max(0.0)
+                * libm::exp(
+                    -10.0 * outcome.sensor_error - 3.0 * f64::from(outcome.style.lean) - 0.2 * astray.min(10.0),
+                );
+        }
         // Sharply, so that no saving of effort pays for a speed that is a twentieth off.
         Task::Walk => {
             let error = setting.terms.speed.map_or(0.0, |speed| outcome.speed / speed - 1.0);
@@ -21,7 +30,7 @@ pub fn fitness(setting: &Setting, outcome: &Outcome, seconds: f64) -> f64 {
     };
     let grace = match outcome.fell {
         // Every stumble is ungainly, and if that counted, a walker would learn to fall at once.
-        true if setting.task == Task::Walk && setting.legs.is_some() => 0.01,
+        true if setting.task == Task::Walk && setting.legs.is_some() => 1e-4,
         fell => grace(setting, outcome.style) * if fell { 0.5 } else { 1.0 },
     };
     let fitness = merit.min(merit * grace);
@@ -30,12 +39,15 @@ pub fn fitness(setting: &Setting, outcome: &Outcome, seconds: f64) -> f64 {
 
 /// 1 for a gait with no faults, and less for every one.
 pub fn grace(setting: &Setting, style: Style) -> f64 {
-    if setting.legs.is_some() && matches!(setting.task, Task::Walk | Task::Imitate) {
-        let weights =
-            if setting.task == Task::Walk { [12.0, 0.03, 6.0, 1.0, 3.0, 2.0] } else { [1.0, 0.01, 0.0, 0.0, 0.0, 0.5] };
+    if setting.legs.is_some() && matches!(setting.task, Task::Walk | Task::Imitate | Task::Target) {
+        let weights = match setting.task {
+            Task::Walk => [8.0, 0.03, 6.0, 1.0, 1.5, 1.5],
+            Task::Target => [4.0, 0.02, 0.0, 0.0, 0.7, 0.5],
+            _ => [1.0, 0.01, 0.0, 0.0, 0.0, 0.5],
+        };
         let faults =
             [style.effort, style.buzz, style.lean, style.askew, style.strain, style.pounding].into_iter().zip(weights);
-        return libm::exp(-f64::from(faults.map(|(fault, weight)| fault * weight).sum::<f32>()));
+        return libm::exp(-f64::from(faults.map(|(fault, weight)| fault * weight).sum::<f32>() + 2.5 * style.oddness));
     }
     // A worm's head is meant to rear and swing.
     let carriage = if setting.raised_links.contains(&setting.model.link_of(0)) { 1.0 } else { 0.05 };

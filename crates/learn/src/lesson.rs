@@ -3,13 +3,14 @@
 use std::fmt;
 use std::sync::Arc;
 
-use sinew_control::{Brain, Setting, Task, Terms};
+use sinew_control::{Brain, Goal, Setting, Task, Terms};
 use sinew_model::body::Kind;
 use sinew_model::human::Legs;
 use sinew_model::{Arena, Body, BodySource};
 use sinew_physics::{InstructionSet, default_steps_per_tick};
 
 use crate::neural::{Checkpoint, Settings};
+use crate::training::inheritance;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Method {
@@ -73,8 +74,9 @@ impl Lesson {
     /// On the flat, by the task's usual method. A speed or a reference is still to be given.
     pub fn new(source: BodySource, body: Arc<Body>, task: Task) -> Self {
         let (arena, settings) = (Arena::flat(), Settings::for_task(task));
-        let method = if task == Task::Imitate { Method::Ppo } else { Method::Cma };
-        Self { source, body, task, arena, terms: Terms::default(), method, settings, tunes_muscles: false }
+        let method = if matches!(task, Task::Imitate | Task::Target) { Method::Ppo } else { Method::Cma };
+        let terms = Terms { target: (task == Task::Target).then_some(Goal::USUAL), ..Terms::default() };
+        Self { source, body, task, arena, terms, method, settings, tunes_muscles: false }
     }
 
     /// At the usual step. Its terms must suit its task.
@@ -90,11 +92,24 @@ impl Lesson {
 
     /// What it is learned fastest from, and that in words.
     pub fn fastest_origin(&self) -> (Origin, String) {
-        if self.is_reflex_walk() {
-            let name =
-                if Legs::of(&self.body).is_ok_and(|legs| legs.lateral.is_none()) { "human-planar" } else { "human" };
+        let built_in = |name: &str| {
             let (brain, body) = Brain::open(name.as_ref()).expect("the built-in brains are tested");
             (Origin::Borrowed(brain, body), format!("the built-in brain {name}"))
+        };
+        let has_usual_network = self.settings.network == Settings::for_task(self.task).network;
+        let walker = (self.task == Task::Target && has_usual_network).then(|| built_in("human-target"));
+        let fits = |(origin, _): &(Origin, _)| {
+            self.terms.check(self.task, &self.body).is_ok()
+                && inheritance(origin, self, &self.setting(InstructionSet::fastest())).is_ok()
+        };
+        if self.is_reflex_walk() {
+            built_in(if Legs::of(&self.body).is_ok_and(|legs| legs.lateral.is_none()) {
+                "human-planar"
+            } else {
+                "human"
+            })
+        } else if let Some(walker) = walker.filter(fits) {
+            walker
         } else if self.method == Method::Cma || self.body.kind == Kind::OpenSim {
             (Origin::Nothing, "nothing".into())
         } else {

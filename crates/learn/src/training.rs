@@ -149,7 +149,7 @@ impl Training {
 }
 
 /// What the origin's controller becomes on this body, if anything of it matches.
-fn inheritance(origin: &Origin, lesson: &Lesson, setting: &Setting) -> Result<Option<Controller>> {
+pub(crate) fn inheritance(origin: &Origin, lesson: &Lesson, setting: &Setting) -> Result<Option<Controller>> {
     let (controller, old_body) = match origin {
         Origin::Nothing | Origin::Search => return Ok(None),
         Origin::Borrowed(brain, old_body) => (&brain.controller, old_body),

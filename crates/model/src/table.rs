@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::{Refusal, Result, file, refuse, require};
 
-const LIMIT_MB: u64 = 256;
+pub const LIMIT_MB: u64 = 256;
 const MAX_COLUMNS: usize = 100_000;
 /// The row of column names is looked for in this many lines.
 const MAX_HEADER_LINES: usize = 1000;
@@ -19,6 +19,8 @@ pub struct Table {
     pub times: Vec<f64>,
     /// What the file says of its angles, if anything.
     pub in_degrees: Option<bool>,
+    /// For each column, in lower case. Empty where the file gives none.
+    pub units: Vec<String>,
     /// Row after row. A cell that holds no number is NaN, and is refused only if its column is used.
     cells: Vec<f64>,
     lines: Vec<usize>,
@@ -36,6 +38,16 @@ impl Table {
     }
 
     pub fn parse(text: &str) -> Result<Self> {
+        let Some(table) = Self::read(text, None)? else { refuse!("has no row of column names with one called `time`") };
+        Ok(table)
+    }
+
+    /// For a table that may have no time, whose `times` then count its rows. `None` if no row has such titles.
+    pub fn parse_untimed(text: &str, are_titles: fn(&[String]) -> bool) -> Result<Option<Self>> {
+        Self::read(text, Some(are_titles))
+    }
+
+    fn read(text: &str, are_titles: Option<fn(&[String]) -> bool>) -> Result<Option<Self>> {
         let mut lines = (1..).zip(text.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r')));
         let mut splitter = Splitter::default();
         let mut in_degrees = None;
@@ -46,16 +58,17 @@ impl Table {
             {
                 in_degrees = Some(answer.starts_with("yes") || answer.starts_with("true"));
             }
-            header = splitter.header(line);
+            header = splitter.header(line, are_titles);
             if header.is_some() {
                 break;
             }
         }
-        let Some((time, titles)) = header else { refuse!("has no row of column names with one called `time`") };
+        let Some((time, titles)) = header else { return Ok(None) };
         require!(titles.len() <= MAX_COLUMNS, "has over {MAX_COLUMNS} columns");
         let (names, units): (Vec<_>, Vec<_>) = titles.iter().map(|title| name_and_unit(title)).unzip();
-        let mut table = Self { names, times: vec![], in_degrees, cells: vec![], lines: vec![], index: HashMap::new() };
-        let mut seconds_per_tick = table.note_units(&units, time)?;
+        let mut table =
+            Self { names, times: vec![], in_degrees, units, cells: vec![], lines: vec![], index: HashMap::new() };
+        let mut seconds_per_tick = table.heed_units(time)?;
 
         for (number, line) in lines {
             let cells = splitter.cells(line);
@@ -70,13 +83,12 @@ impl Table {
             );
             let row: Vec<f64> = cells[..wanted].iter().map(|cell| splitter.number(cell)).collect();
             if table.times.is_empty() && row.iter().all(|value| value.is_nan()) {
-                let units: Vec<_> =
-                    cells.iter().map(|cell| cell.trim_matches(['(', ')', '[', ']']).to_lowercase()).collect();
-                seconds_per_tick = table.note_units(&units, time)?;
+                table.units = cells.iter().map(|cell| cell.trim_matches(['(', ')', '[', ']']).to_lowercase()).collect();
+                seconds_per_tick = table.heed_units(time)?;
                 continue;
             }
-            let now = row[time] * seconds_per_tick;
-            require!(now.is_finite(), "line {number}: the time is `{:.30}`; give a number", cells[time]);
+            let now = time.map_or(table.times.len() as f64, |time| row[time] * seconds_per_tick);
+            require!(now.is_finite(), "line {number}: the time is `{:.30}`; give a number", cells[time.unwrap_or(0)]);
             require!(
                 table.times.last().is_none_or(|&last| now >= last),
                 "line {number}: the time goes back to {now}; sort the rows by time"
@@ -87,22 +99,23 @@ impl Table {
         }
         require!(!table.times.is_empty(), "has column names but no rows");
         for (column, name) in
-            table.names.iter().enumerate().filter(|&(column, name)| column != time && !name.is_empty())
+            table.names.iter().enumerate().filter(|&(column, name)| Some(column) != time && !name.is_empty())
         {
             table.index.entry(key(name)).or_default().push(column);
         }
-        Ok(table)
+        Ok(Some(table))
     }
 
     /// Learns what it can of angles, and returns the unit of time in seconds.
-    fn note_units(&mut self, units: &[String], time: usize) -> Result<f64> {
-        let says = |start: &str| units.iter().any(|unit| unit.starts_with(start));
+    fn heed_units(&mut self, time: Option<usize>) -> Result<f64> {
+        let Some(time) = time else { return Ok(1.0) };
+        let says = |start: &str| self.units.iter().any(|unit| unit.starts_with(start));
         let (degrees, radians) = (says("deg") || says("°"), says("rad"));
         require!(!(degrees && radians), "has columns in degrees and columns in radians; use one of the two");
         if degrees || radians {
             self.in_degrees = Some(degrees);
         }
-        match units[time].as_str() {
+        match self.units[time].as_str() {
             "" | "-" | "s" | "sec" | "secs" | "second" | "seconds" => Ok(1.0),
             "ms" | "msec" | "milliseconds" => Ok(1e-3),
             other => refuse!("gives time in `{other:.30}`; use seconds"),
@@ -125,10 +138,15 @@ impl Table {
         self.index.get(&key(&self.names[column])).is_some_and(|columns| columns.contains(&column))
     }
 
+    /// With NaN where a cell holds no number.
+    pub fn cells(&self, column: usize) -> impl Iterator<Item = f64> + '_ {
+        self.cells[column..].iter().step_by(self.names.len()).copied()
+    }
+
     pub fn column(&self, column: usize) -> Result<Vec<f64>> {
-        let cells = self.cells[column..].iter().step_by(self.names.len()).zip(&self.lines);
+        let cells = self.cells(column).zip(&self.lines);
         let missing = |line| Refusal(format!("line {line}: column {:?} holds no finite number", self.names[column]));
-        cells.map(|(&value, line)| if value.is_finite() { Ok(value) } else { Err(missing(line)) }).collect()
+        cells.map(|(value, line)| if value.is_finite() { Ok(value) } else { Err(missing(line)) }).collect()
     }
 }
 
@@ -161,19 +179,26 @@ struct Splitter {
 
 impl Splitter {
     /// The time's column and all the titles, if this is the row of names.
-    fn header(&mut self, line: &str) -> Option<(usize, Vec<String>)> {
+    fn header(
+        &mut self,
+        line: &str,
+        are_titles: Option<fn(&[String]) -> bool>,
+    ) -> Option<(Option<usize>, Vec<String>)> {
         SEPARATORS.into_iter().find_map(|separator| {
             *self = Self { separator, width: 0, quoted: csv_core::ReaderBuilder::new().delimiter(separator).build() };
             let mut titles = self.cells(line.trim_start_matches('#'));
             self.width = titles.len();
             titles.truncate(titles.iter().rposition(|title| !title.is_empty())? + 1);
+            if let Some(are_titles) = are_titles {
+                return are_titles(&titles).then_some((None, titles));
+            }
             let time = titles.iter().position(|title| name_and_unit(title).0.eq_ignore_ascii_case("time"))?;
             // Prose has spaces and may mention time, but seldom starts with it and never in a table's words.
             let is_prose = separator == b' '
                 && (time > 0
                     || titles.iter().any(|word| ["is", "in", "of", "and", "series", "="].contains(&word.as_str())));
             (titles.len() > 1 && !is_prose && titles[time + 1..].iter().all(|title| title.parse::<f64>().is_err()))
-                .then_some((time, titles))
+                .then_some((Some(time), titles))
         })
     }
 

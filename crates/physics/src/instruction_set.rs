@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use fearless_simd::{Fallback, Level};
+use fearless_simd::{Fallback, Level, Simd};
 use sinew_model::{Refusal, refuse};
 
 use crate::Model;
@@ -41,6 +41,20 @@ impl InstructionSet {
 
     pub fn fastest() -> Self {
         Self::available().next().expect("scalar is always available")
+    }
+
+    /// Lets the compiler use these instructions in plain loops, as far as they are inlined into `work`.
+    #[inline(always)]
+    pub fn vectorize<T>(self, work: impl FnOnce() -> T) -> T {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx512(simd) => simd.vectorize(work),
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx2(simd) => simd.vectorize(work),
+            #[cfg(target_arch = "aarch64")]
+            Choice::Neon(simd) => simd.vectorize(work),
+            Choice::Scalar(simd) => simd.vectorize(work),
+        }
     }
 
     pub(crate) fn stepper(self, model: &Model) -> Box<dyn Stepper> {

@@ -6,7 +6,7 @@ use glam::Affine3A;
 use sinew_model::motion::Frame;
 
 use crate::step::Stepper;
-use crate::{Inputs, InstructionSet, LANES, Model, Readings};
+use crate::{Inputs, InstructionSet, LANES, Lanes, Model, Readings};
 
 pub struct Worlds {
     pub inputs: Inputs,
@@ -49,6 +49,15 @@ impl Worlds {
 
     pub fn readings(&self) -> &Readings {
         &self.readings
+    }
+
+    /// For each muscle: its fibre's force in strengths, and its speed in optimal lengths a second.
+    pub fn fibres(&self) -> Vec<[Lanes; 2]> {
+        let mut fibres = vec![[Lanes::ZERO; 2]; self.readings.muscles.len()];
+        for (index, batch) in self.batches.iter().enumerate() {
+            batch.feel_fibres(&self.model, index * batch.width(), &mut fibres);
+        }
+        fibres
     }
 
     /// For a controller, which writes the one from the other.

@@ -29,16 +29,20 @@ impl Chart {
 
     fn draw(&self, svg: &mut String) -> Result<(), Box<dyn std::error::Error>> {
         let points = self.series.iter().flat_map(|(_, lines)| lines).flatten();
-        let range = |axis: fn(&(f64, f64)) -> f64, margin: f64| {
+        let range = |axis: fn(&(f64, f64)) -> f64, margins: [f64; 2]| {
             let values = || points.clone().map(axis).filter(|value| value.is_finite());
             let [low, high] = [f64::min, f64::max].map(|extreme| values().reduce(extreme).unwrap_or(0.0));
-            let room = margin * (high - low) + 1e-6 * (1.0 + high.abs());
-            low - room..high + room
+            let [below, above] = margins.map(|margin| margin * (high - low) + 1e-6 * (1.0 + high.abs()));
+            low - below..high + above
         };
-        let area = SVGBackend::with_string(svg, (760, 340)).into_drawing_area();
+        let area = SVGBackend::with_string(svg, (760, 380)).into_drawing_area();
         let mut builder = ChartBuilder::on(&area);
-        builder.margin(10).x_label_area_size(42).y_label_area_size(56);
-        let mut chart = builder.build_cartesian_2d(range(|point| point.0, 0.0), range(|point| point.1, 0.05))?;
+        builder.margin(10).margin_right(24).x_label_area_size(42).y_label_area_size(72);
+        // The legend has the room above the lines.
+        let mut chart = builder.build_cartesian_2d(
+            range(|point| point.0, [0.0; 2]),
+            range(|point| point.1, [0.05, 0.1 + 0.11 * self.series.len() as f64]),
+        )?;
         let (font, [x, y]) = (("sans-serif", 16), &self.axes);
         let mut mesh = chart.configure_mesh();
         mesh.max_light_lines(0).bold_line_style(BLACK.mix(0.1)).label_style(font).x_desc(x).y_desc(y).draw()?;
@@ -48,7 +52,7 @@ impl Chart {
             chart.draw_series(paths)?.label(name).legend(move |(x, y)| PathElement::new([(x, y), (x + 18, y)], style));
         }
         let mut legend = chart.configure_series_labels();
-        legend.position(SeriesLabelPosition::LowerRight).label_font(font).background_style(WHITE.mix(0.85)).draw()?;
+        legend.position(SeriesLabelPosition::UpperRight).label_font(font).background_style(WHITE.mix(0.85)).draw()?;
         Ok(area.present()?)
     }
 }

@@ -13,11 +13,13 @@ use crate::{Chart, Plan, Study};
 pub const STAIRS: Study = Study {
     name: "stairs",
     title: "Climbing stairs",
+    seeds: 3,
     run: |plan| run(plan, "lab-stairs", ["0.92", "0.98", "0.92", "0.57", "0.82", "None: it falls", "1602", "1387"]),
 };
 pub const RAMP: Study = Study {
     name: "ramp",
     title: "Climbing a ramp",
+    seeds: 3,
     run: |plan| run(plan, "lab-ramp", ["0.84", "0.61", "0.36", "0.52", "0.58", "Not given", "2668", "2469"]),
 };
 

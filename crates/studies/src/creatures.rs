@@ -9,7 +9,7 @@ use crate::report::{Block, Findings};
 use crate::runs::{Runs, lesson};
 use crate::{Plan, Study};
 
-pub const STUDY: Study = Study { name: "creatures", title: "Creatures: from standing to running", run };
+pub const STUDY: Study = Study { name: "creatures", title: "Creatures: from standing to running", seeds: 3, run };
 
 /// The source's network, inputs and reward. It gives no other settings, so the rest are ours.
 const SOURCE: &str = "(

@@ -1,10 +1,10 @@
 //! Walking by reflex, in the plane and in 3D, at three speeds, beside a recording that training never sees.
 
 use serde_json::json;
-use sinew_control::take::{correlation, mean_cycle};
 use sinew_control::{Task, Terms};
 use sinew_learn::Lesson;
 use sinew_model::motion::Motion;
+use sinew_model::signal::{correlation, mean_cycle};
 use sinew_model::{Body, Result, reference};
 
 use crate::plots::{Against, Quantity, in_percent};
@@ -12,7 +12,7 @@ use crate::report::{Block, Findings};
 use crate::runs::{Run, Runs, lesson};
 use crate::{Plan, Study};
 
-pub const STUDY: Study = Study { name: "gait", title: "Walking by reflex", run };
+pub const STUDY: Study = Study { name: "gait", title: "Walking by reflex", seeds: 3, run };
 
 const SPEEDS: [f64; 3] = [1.0, 1.3, 1.6];
 /// Each with its wall time for a run, in a quick study and in a whole one.
@@ -39,7 +39,7 @@ fn run(plan: &Plan) -> Result<Findings> {
     let mut blocks = vec![
         Block::Heading("The method".into()),
         Block::Text(
-            "Geyer and Herr (2010) and Song and Geyer (2015) walk by reflexes of force, length and trunk lean, switched by stance and swing, with neural delays of 5, 10 and 20 ms. Ours are tuned by CMA-ES for a speed, for low effort, and to keep the joints within the ranges of a normal walk. Each run starts from the built-in walker of its kind, which was tuned for 1.3 m/s. No run sees a recording.".into(),
+            "Geyer and Herr (2010) and Song and Geyer (2015) walk by reflexes of force, length and trunk lean, switched by stance and swing, with neural delays of 5, 10 and 20 ms. Ours are tuned by CMA-ES for a speed, for low effort, and to keep near a plain stride of ten poses that is part of Sinew. Each run starts from the built-in walker of its kind, which was tuned for 1.3 m/s. No run sees a recording.".into(),
         ),
         Block::Text(
             "Ours depart from theirs in the swing, where the foot aims at a place ahead of the centre of mass, and in having terms for speed and heading. They give no correlations to set beside these.".into(),
@@ -71,7 +71,8 @@ fn recorded_cycles(plan: &Plan, body: &Body) -> Result<Option<[Vec<f64>; 3]>> {
     let strides = reference::strides(&Motion::open(body, path)?, body, plan.between)
         .map_err(|refusal| refusal.within(path.display()))?;
     let cycle = |index: usize| {
-        let each = strides.iter().map(|rows| mean_cycle(&[0, rows.len() - 1], |row| rows[row][index].to_degrees()));
+        let each =
+            strides.iter().map(|rows| mean_cycle([[0, rows.len() - 1]].iter(), |row| rows[row][index].to_degrees()));
         let sum = each.reduce(|sum, one| sum.iter().zip(one).map(|(a, b)| a + b).collect());
         sum.into_iter().flatten().map(|sum| sum / strides.len() as f64).collect()
     };
@@ -85,7 +86,7 @@ fn measure(run: &mut Run, wanted: f64, recorded: Option<&[Vec<f64>; 3]>) {
     let take = run.take(0);
     for (name, theirs) in JOINTS.into_iter().zip(recorded.into_iter().flatten()) {
         let angles = Quantity::Angle(name.into()).values(&take);
-        let ours = mean_cycle(&take.steady_strikes(0), |tick| angles[tick]);
+        let ours = mean_cycle(take.steady_strikes(0).array_windows(), |tick| angles[tick]);
         let pairs: Vec<_> = ours.into_iter().zip(theirs.iter().copied()).collect();
         run.figures.insert(name, correlation(&pairs).unwrap_or(0.0));
     }

@@ -5,14 +5,18 @@ mod climbing;
 mod creatures;
 mod gait;
 mod hardware;
+mod imu;
+mod nursery;
 pub mod plots;
 mod report;
 mod runs;
+mod therapist;
 
 use std::path::PathBuf;
 use std::time::Instant;
 
 use serde_json::{Value, json};
+use sinew_control::Sensor;
 use sinew_model::{Refusal, Result, file};
 use sinew_physics::InstructionSet;
 
@@ -20,12 +24,15 @@ pub use chart::Chart;
 use hardware::Hardware;
 use report::Findings;
 
-pub const STUDIES: [Study; 4] = [creatures::STUDY, gait::STUDY, climbing::STAIRS, climbing::RAMP];
+pub const STUDIES: [Study; 7] =
+    [creatures::STUDY, gait::STUDY, climbing::STAIRS, climbing::RAMP, imu::STUDY, therapist::STUDY, nursery::STUDY];
 
 #[derive(Clone, Copy)]
 pub struct Study {
     pub name: &'static str,
     title: &'static str,
+    /// How many it runs, unless it is quick.
+    seeds: u64,
     run: fn(&Plan) -> Result<Findings>,
 }
 
@@ -43,6 +50,8 @@ pub struct Plan<'a> {
     /// A recorded motion, and the times between which it is used.
     pub reference: Option<PathBuf>,
     pub between: [f64; 2],
+    /// Recordings of worn sensors.
+    pub sensors: Vec<Sensor>,
     pub instructions: InstructionSet,
     /// Is told what is being done.
     pub tell: &'a dyn Fn(String),
@@ -55,15 +64,14 @@ impl Plan<'_> {
     }
 
     fn seeds(&self) -> Vec<u64> {
-        (0..self.seed_count.unwrap_or(if self.is_quick { 1 } else { 3 }))
-            .map(|offset| self.seed.wrapping_add(offset))
-            .collect()
+        (0..self.seed_count.unwrap_or(1)).map(|offset| self.seed.wrapping_add(offset)).collect()
     }
 }
 
 impl Study {
     /// Writes `report.html`, `results.json` and the brains, and returns the results.
-    pub fn run(&self, plan: &Plan) -> Result<Value> {
+    pub fn run(&self, plan: Plan) -> Result<Value> {
+        let plan = &Plan { seed_count: plan.seed_count.or((!plan.is_quick).then_some(self.seeds)), ..plan };
         std::fs::create_dir_all(&plan.folder)
             .map_err(|error| Refusal(format!("{}: cannot be made a folder: {error}", plan.folder.display())))?;
         let began = Instant::now();

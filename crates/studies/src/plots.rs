@@ -1,9 +1,12 @@
 //! What a human did in a trial, as charts: over time or over the gait cycle, and beside its reference.
 
+use sinew_clinic::{INTERVAL, Patient, Session};
 use sinew_control::Take;
-use sinew_control::take::{CYCLE_POINTS, mean_cycle};
+use sinew_model::imu::{AXES, Stride};
+use sinew_model::signal::{CYCLE_POINTS, mean_cycle};
 
 use crate::Chart;
+use crate::chart::Line;
 
 /// By name, so that two models can share a chart.
 #[derive(Debug, Clone, PartialEq)]
@@ -70,7 +73,7 @@ impl Quantity {
             Against::Cycle => {
                 let mut strikes = take.steady_strikes(self.side());
                 strikes.retain(|&tick| tick < values.len());
-                in_percent(mean_cycle(&strikes, |tick| values[tick]))
+                in_percent(mean_cycle(strikes.array_windows(), |tick| values[tick]))
             }
         };
         let own = takes.iter().map(|(name, take)| (name.to_string(), vec![line(take, self.values(take))]));
@@ -84,4 +87,66 @@ impl Quantity {
 
 pub fn in_percent(cycle: Vec<f64>) -> Vec<(f64, f64)> {
     (0..).zip(cycle).map(|(point, value)| (100.0 * f64::from(point) / (CYCLE_POINTS - 1) as f64, value)).collect()
+}
+
+/// Each pelvis from above, with the left of x upward.
+pub fn paths(takes: &[(&str, &[Take])]) -> Chart {
+    let line = |take: &Take| {
+        let legs = take
+            .setting
+            .legs
+            .iter()
+            .flat_map(|legs| take.moments.iter().step_by(4).map(move |it| (legs, &it.coordinates)));
+        legs.map(|(legs, at)| (at[legs.tx].into(), legs.lateral.map_or(0.0, |[.., tz]| -f64::from(at[tz])))).collect()
+    };
+    let series = takes.iter().map(|(name, takes)| (name.to_string(), takes.iter().map(line).collect()));
+    Chart { axes: ["Metres forward".into(), "Metres to the left".into()], series: series.collect() }
+}
+
+/// The running sum of one term of the reward, before its weight.
+pub fn reward(term: &str, takes: &[(&str, &Take)]) -> Chart {
+    let line = |take: &Take| {
+        let place = take.setting.terms.reward_names().iter().position(|name| name == term);
+        let sums = take
+            .moments
+            .iter()
+            .enumerate()
+            .flat_map(|(tick, it)| Some((take.time(tick), it.journey.as_ref()?.1[place?].into())));
+        sums.collect()
+    };
+    let series = takes.iter().map(|(name, take)| (name.to_string(), vec![line(take)]));
+    Chart { axes: ["Seconds".into(), format!("Reward for {term}")], series: series.collect() }
+}
+
+/// One of the [`AXES`] over the mean stride: each walker's, shifted to fit the sensor's best, and then the sensor's.
+pub fn sway(axis: usize, strides: &[(&str, Option<&Stride>)], sensor: Option<&Stride>) -> Chart {
+    let line = |stride: Stride| in_percent(stride.0.iter().map(|angles| angles[axis].to_degrees()).collect());
+    let aligned = |stride: &Stride| sensor.map_or(stride.clone(), |sensor| stride.likeness(sensor).aligned);
+    let own =
+        strides.iter().map(|(name, stride)| (name.to_string(), stride.map(aligned).map(line).into_iter().collect()));
+    let series = own.chain(sensor.map(|sensor| ("Sensor".into(), vec![line(sensor.clone())]))).collect();
+    Chart { axes: ["Percent of the stride".into(), format!("{}, degrees", AXES[axis])], series }
+}
+
+/// Over the last so many seconds, in degrees.
+pub fn weak_knee(session: &Session, patient: Patient, seconds: f64) -> Line {
+    let latest = session.moments.iter().enumerate().rev().take((seconds / INTERVAL) as usize).step_by(4);
+    latest
+        .map(|(at, it)| (at as f64 * INTERVAL, it.patient[if patient.is_left { 1 } else { 3 }].to_degrees().into()))
+        .collect()
+}
+
+/// Of errors in radians. The outermost bins take all beyond them.
+pub fn histogram(errors: impl Iterator<Item = f64>) -> Chart {
+    const WIDTH: f64 = 0.01;
+    let mut counts = [0.0; 41];
+    errors.for_each(|error| counts[(error / WIDTH + 20.5).clamp(0.0, 40.0) as usize] += 1.0);
+    let total = counts.iter().sum::<f64>().max(1.0);
+    let steps = (-20..)
+        .zip(counts)
+        .flat_map(|(bin, count)| [-0.5, 0.5].map(|edge| ((f64::from(bin) + edge) * WIDTH, 100.0 * count / total)));
+    Chart {
+        axes: ["Error, rad".into(), "Percent of the predictions".into()],
+        series: vec![("The model".into(), vec![steps.collect()])],
+    }
 }

@@ -67,7 +67,7 @@ pub fn page(study: &Study, plan: &Plan, findings: &Findings, wall_seconds: f64, 
                     tr { th { "Hardware" } td { (hardware) } }
                     tr { th { "Program" } td { "Sinew " (env!("CARGO_PKG_VERSION")) ", study " code { (study.name) } } }
                 }
-                p { "Every figure of ours is simulated. With several seeds, a table gives the mean, and the range in brackets." }
+                p { "Every walker, patient and muscle of ours is simulated. With several seeds, a table gives the mean, and the range in brackets." }
             }
         }
     };

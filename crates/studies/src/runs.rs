@@ -80,6 +80,7 @@ impl Runs {
                 ("starts", count(|_| true)),
                 ("stayed_up", count(|outcome| !outcome.fell)),
                 ("succeeded", count(|outcome| outcome.success)),
+                ("updates", training.updates() as f64),
                 ("simulated_hours", training.simulated_seconds() / 3600.0),
             ]);
             Ok(Run { seed, brain, figures, diverged: training.has_diverged(), curve, outcomes, champion })

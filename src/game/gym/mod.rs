@@ -2,6 +2,7 @@
 
 mod footfalls;
 mod methods;
+mod nursery;
 mod panel;
 mod showing;
 
@@ -17,6 +18,7 @@ use super::scene::Scene;
 use super::shell::{Go, Shared};
 use super::theme;
 use super::view::View;
+use nursery::Nursery;
 use showing::Showing;
 
 /// A champion is on show for at least this long before the next takes its place, in seconds.
@@ -34,6 +36,8 @@ pub struct Gym {
     speed: f64,
     shows_herd: bool,
     shows_advanced: bool,
+    /// In place of all the rest, while the player is there.
+    nursery: Option<Nursery>,
 }
 
 impl Gym {
@@ -47,7 +51,17 @@ impl Gym {
         );
         let view = if slot.task == Task::Steer { View { yaw: -0.9, pitch: 0.4, ..view } } else { view };
         let (speed, shows_herd) = before.map_or((1.0, true), |before| (before.speed, before.shows_herd));
-        Self { slot, figure, view, showing: None, pinned: None, speed, shows_herd, shows_advanced: false }
+        Self {
+            slot,
+            figure,
+            view,
+            showing: None,
+            pinned: None,
+            speed,
+            shows_herd,
+            shows_advanced: false,
+            nursery: None,
+        }
     }
 
     fn progress(&self, shared: &Shared) -> Progress {
@@ -55,11 +69,20 @@ impl Gym {
     }
 
     pub fn title(&self, shared: &Shared) -> String {
-        let best = self.progress(shared).champions.last().map(|best| format!(", {}", panel::headline(best)));
+        let best = self.progress(shared).champions.last().map(|best| panel::headline(best));
+        let best = self.nursery.as_ref().map(Nursery::title).or(best).map(|it| format!(", {it}"));
         format!("{}{}", self.figure.body.name, best.unwrap_or_default())
     }
 
     pub fn show(&mut self, ui: &mut egui::Ui, scene: &mut Scene, shared: &mut Shared) -> Option<Go> {
+        if let Some(nursery) = &mut self.nursery {
+            match nursery.show(ui, scene, &self.figure, shared) {
+                Some(muscle) if muscle == nursery.muscle() => {}
+                Some(muscle) => self.enter_nursery(muscle, shared),
+                None => self.nursery = None,
+            }
+            return None;
+        }
         let progress = self.progress(shared);
         let panel = egui::Panel::right("gym").frame(theme::panel()).resizable(false).exact_size(310.0);
         let go = panel
@@ -88,6 +111,11 @@ impl Gym {
         };
         theme::hint(ui, area.rect, hint, &mut shared.settings.shows_hints);
         go.or(ui.input(|input| input.key_pressed(Key::E)).then(|| Go::Edit(self.slot.id.clone())))
+    }
+
+    fn enter_nursery(&mut self, muscle: usize, shared: &mut Shared) {
+        let nursery = Nursery::new(&self.figure, muscle, shared.coach.next_seed(), shared.coach.instructions);
+        self.nursery = shared.notices.report(nursery).or(self.nursery.take());
     }
 
     /// The pinned champion at once, or else the newest as soon as the one on show has had its turn.

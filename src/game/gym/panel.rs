@@ -31,13 +31,28 @@ pub fn headline(Crowned { champion, brain, .. }: &Crowned) -> String {
         Task::Stand => format!("{:.0}% steady", 100.0 * champion.score),
         Task::Jump => format!("{:.2} m high", champion.score),
         Task::Walk | Task::Imitate => format!("{:.0}% of the mark", 100.0 * champion.score),
+        Task::Target => format!("A reward of {:.0}", champion.score),
     }
 }
 
 impl Gym {
     pub(super) fn panel(&mut self, ui: &mut egui::Ui, shared: &mut Shared, progress: &Progress) -> Option<Go> {
         let mut slot = self.slot.clone();
-        ui.add(egui::Label::new(RichText::new(&self.figure.body.name).heading()).truncate());
+        let title = egui::Label::new(RichText::new(&self.figure.body.name).heading()).truncate();
+        let nursery =
+            |ui: &mut egui::Ui| ui.small_button("Nursery").on_hover_text("Watch one muscle learn itself by babbling");
+        if egui::Sides::new().shrink_left().show(ui, |ui| ui.add(title), nursery).1.clicked() {
+            // The right side is the lit one.
+            let (body, rest) = (&self.figure.body, self.figure.body.rest_pose());
+            let turning =
+                (0..).zip(body.rest_moment_arms()).filter(|(_, arms)| !arms.is_empty()).map(|(muscle, _)| muscle);
+            let is_on_left =
+                |muscle: &usize| body.muscles[*muscle].path.iter().flat_map(|it| rest.locate(it)).any(|it| it.z < 0.0);
+            match turning.min_by_key(is_on_left) {
+                Some(muscle) => self.enter_nursery(muscle, shared),
+                None => shared.notices.say("It has no muscle that turns a joint."),
+            }
+        }
         ui.horizontal(|ui| {
             TASKS.map(|(task, name, tip)| ui.selectable_value(&mut slot.task, task, name).on_hover_text(tip))
         });

@@ -150,7 +150,7 @@ impl Showing {
                 format!("   {:.1} m", ((centre.x - self.start.x) * 10.0).round() / 10.0 + 0.0)
             }
             Task::Jump => format!("   {:.2} m up", (centre.y - self.start.y).max(0.0)),
-            Task::Stand | Task::Steer => String::new(),
+            Task::Stand | Task::Steer | Task::Target => String::new(),
         };
         let remark = match self.champion.trials.outcomes()[0] {
             Some(outcome) if outcome.fell => "   It fell",

@@ -22,7 +22,7 @@ pub fn slider(ui: &mut egui::Ui, name: &str, value: f64, range: [f64; 2], step: 
         ui.add_sized([58.0, 20.0], egui::Label::new(name));
         ui.spacing_mut().slider_width = 80.0;
         let slider = egui::Slider::new(&mut shown, range[0]..=range[1]).clamping(egui::SliderClamping::Edits);
-        ui.add(slider.step_by(step).suffix(unit).update_while_editing(false))
+        ui.add(slider.step_by(step).max_decimals(2).suffix(unit).update_while_editing(false))
     });
     let is_held = row.inner.dragged();
     ui.data_mut(|data| if is_held { _ = data.insert_temp(id, shown) } else { data.remove::<f64>(id) });
@@ -40,7 +40,7 @@ impl Lab {
         self.push(ui, shared);
         ui.add_space(6.0);
         self.training_panel(ui, shared);
-        let races = self.first.lesson.task == Task::Walk
+        let races = matches!(self.first.lesson.task, Task::Walk | Task::Target)
             && ui.button("Race it").on_hover_text("Against your creature").clicked();
         races.then(|| Go::Challenge(Entrant::new(&self.first.brain.0, self.first.brain.1.clone())))
     }
@@ -130,7 +130,7 @@ impl Lab {
             {
                 self.train(self.first.lesson.clone(), &self.first.origin(), shared);
             }
-            return drop(ui.weak("Or drop an .osim model or a motion on this window."));
+            return drop(ui.weak("Or drop an .osim model, a motion or a sensor's file on this window."));
         };
         let progress = training.progress();
         if theme::main_button(ui, "Stop training").on_hover_text("The best so far is kept in the list above").clicked()

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use sinew_control::{Brain, Conditions, Take, Task};
 use sinew_learn::{Lesson, Origin};
 use sinew_model::Body;
+use sinew_model::imu::Stride;
 use sinew_physics::{InstructionSet, TICK};
 
 use crate::game::figure::{Figure, Stance};
@@ -14,6 +15,8 @@ use crate::game::scene::{Paint, Rgb, Scene};
 /// The length of the arrow for a force of one body weight, in metres.
 const ARROW: f32 = 0.8;
 const ARROW_COLOUR: Rgb = [40, 120, 255];
+const TARGET: Rgb = [255, 186, 64];
+const FIELD: Rgb = [240, 238, 230];
 const GHOST: Rgb = [70, 110, 230];
 
 /// What is done to a trial from outside.
@@ -21,6 +24,8 @@ const GHOST: Rgb = [70, 110, 230];
 pub struct Meddling {
     /// The seconds into the trial, and the velocity that it adds.
     pub push: Option<(f64, Vec3)>,
+    /// The seconds at which the target is moved, and its new x and z.
+    pub target: Option<(f64, Vec2)>,
 }
 
 pub struct Exhibit {
@@ -31,6 +36,8 @@ pub struct Exhibit {
     pub lesson: Lesson,
     pub figure: Figure,
     pub take: Take,
+    /// Of its pelvis.
+    pub stride: Option<Stride>,
 }
 
 impl Exhibit {
@@ -44,8 +51,16 @@ impl Exhibit {
     ) -> Self {
         let setting = lesson.setting(simd);
         let push = meddling.push.map(|(seconds, velocity)| (seconds, velocity / setting.scale.speed as f32));
-        let take = Take::new(&setting, &brain.0.controller, &Conditions { push, ..setting.conditions(0, 0) });
-        Self { name, figure: Figure::new(&lesson.source, lesson.body.clone()), brain, lesson, take }
+        let conditions = Conditions { push, moves: meddling.target.into_iter().collect(), ..setting.conditions(0, 0) };
+        let take = Take::new(&setting, &brain.0.controller, &conditions);
+        Self {
+            stride: Take::stride(std::slice::from_ref(&take), 0),
+            name,
+            figure: Figure::new(&lesson.source, lesson.body.clone()),
+            brain,
+            lesson,
+            take,
+        }
     }
 
     pub fn origin(&self) -> Origin {
@@ -66,6 +81,9 @@ impl Exhibit {
         match task {
             _ if outcome.fell => format!("falls after {:.1} s", outcome.seconds),
             Task::Imitate => format!("knees and ankles correlate {:.2}", each.iter().flatten().sum::<f64>() / 4.0),
+            Task::Target => {
+                format!("a reward of {:.0}, ending {:.2} m away", outcome.score, outcome.gap.unwrap_or(0.0))
+            }
             _ => format!("{:.2} m/s", outcome.speed),
         }
     }
@@ -101,6 +119,20 @@ impl Exhibit {
             (sum + centre.with_y(centre.y - radius) * push, total + push)
         });
         sum / total
+    }
+
+    /// The target, and if it `shows_field` the velocity that is asked for at each half metre around the walker.
+    pub fn draw_target(&self, scene: &mut Scene, seconds: f64, around: Vec3, shift: Vec3, shows_field: bool) {
+        let Some((field, _)) = &self.take.moments[self.tick(seconds)].journey else { return };
+        let on_ground = |at: Vec2| Vec3::new(at.x, 0.008, at.y) + shift;
+        let (flag, corner) = (on_ground(field.target), (Vec2::new(around.x, around.z) * 2.0).round() / 2.0);
+        scene.spindle([flag - 0.012 * Vec3::Y, flag + 0.012 * Vec3::Y], 0.3, Paint::Glow(TARGET));
+        let grid = (-4..=5_i8).flat_map(|x| (-4..=4_i8).map(move |z| corner + Vec2::new(x.into(), z.into()) / 2.0));
+        for at in grid.filter(|_| shows_field) {
+            let tip = on_ground(at + 0.17 * field.velocity(at));
+            scene.capsule([on_ground(at), tip], 0.007, Paint::Glow(FIELD));
+            scene.sphere(tip, 0.018, Paint::Glow(FIELD));
+        }
     }
 
     /// The recording as it came, if there is one.

@@ -1,18 +1,23 @@
 //! The Lab: human models walk and climb, with their muscles, forces and plots against the recording.
 
 mod changes;
+mod clinic;
 mod exhibit;
+mod journey;
 mod player;
 mod plots;
+mod recording;
 mod shelf;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bevy_egui::egui;
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
+use sinew_clinic::Therapist;
 use sinew_control::{Brain, Task};
 use sinew_learn::{Background, Lesson, Origin, Training};
+use sinew_model::imu::Samples;
 use sinew_model::reference::WHOLE;
 use sinew_model::{Arena, Body, BodySource, Refusal, Result};
 
@@ -21,9 +26,11 @@ use super::scene::Scene;
 use super::shell::{Go, Shared};
 use super::theme;
 use super::view::View;
+use clinic::Clinic;
 use exhibit::{Exhibit, Meddling};
 use player::Player;
 use plots::{COLOURS, Plots};
+use recording::Recording;
 use shelf::Label;
 
 /// How far to the left of the first the second walker and the ghost are, in metres.
@@ -52,6 +59,10 @@ pub struct Lab {
     champions_shown: usize,
     /// What has been said about it, so that it is said once.
     trouble: Option<Refusal>,
+    /// A sensor's, while it is looked at.
+    sensed: Option<Recording>,
+    clinic: Option<Clinic>,
+    is_in_clinic: bool,
 }
 
 impl Lab {
@@ -66,7 +77,7 @@ impl Lab {
             meddling: Meddling::default(),
             clock: 0.0,
             player: Player::default(),
-            view: View { yaw: 0.6, distance: 5.0, ..View::of(Vec3::Y, 1.0) },
+            view: view_for(Task::Walk),
             plots: Plots::default(),
             muscle: "soleus_r".into(),
             push_speed: 0.3,
@@ -74,11 +85,20 @@ impl Lab {
             training: None,
             champions_shown: 0,
             trouble: None,
+            sensed: None,
+            clinic: None,
+            is_in_clinic: false,
         }
     }
 
     pub fn title(&self) -> String {
-        format!("Lab: {}, {}", self.first.name, self.first.verdict())
+        let clinic = self.clinic.as_ref().filter(|_| self.is_in_clinic);
+        clinic.map_or_else(|| format!("Lab: {}, {}", self.first.name, self.first.verdict()), Clinic::title)
+    }
+
+    pub fn open_therapist(&mut self, path: &Path, shared: &Shared) -> Result<()> {
+        (self.clinic, self.is_in_clinic) = (Some(Clinic::new(Therapist::open(path)?, shared.coach.instructions)), true);
+        Ok(())
     }
 
     pub fn is_training(&self) -> bool {
@@ -99,7 +119,13 @@ impl Lab {
         Ok(())
     }
 
-    pub fn open_motion(&mut self, path: &Path, shared: &mut Shared) -> Result<()> {
+    /// A motion, or a sensor's recording.
+    pub fn open_table(&mut self, path: &Path, shared: &mut Shared) -> Result<()> {
+        self.is_in_clinic = false;
+        if Samples::are_in(path) {
+            self.sensed = Some(Recording::new(path));
+            return Ok(());
+        }
         self.imitate(self.asked.clone(), path, WHOLE, shared)
     }
 
@@ -124,7 +150,12 @@ impl Lab {
         if is_second {
             self.second = Some(shown);
         } else {
-            (self.asked, self.first) = (shown.lesson.clone(), shown);
+            self.plots.suit(&shown);
+            self.view = view_for(shown.lesson.task);
+            if !shown.lesson.terms.sensors.is_empty() {
+                self.put_on_show(&Label::unconstrained(), true, shared)?;
+            }
+            (self.asked, self.first, self.is_in_clinic) = (shown.lesson.clone(), shown, false);
         }
         self.simulate_again(shared);
         Ok(())
@@ -158,6 +189,17 @@ impl Lab {
         self.training = Some(Background::start(lesson, origin.clone(), shared.coach.next_seed(), simd, keep));
     }
 
+    fn follow_sensor(&mut self, context: &egui::Context, shared: &mut Shared) {
+        if let Some(sensor) = self.sensed.as_mut().and_then(|recording| recording.show(context)) {
+            let lesson = self.asked.wearing(sensor);
+            (self.meddling, self.recording) = (Meddling::default(), None);
+            self.train(lesson.clone(), &lesson.fastest_origin().0, shared);
+            let beside = self.put_on_show(&Label::unconstrained(), true, shared);
+            shared.notices.report(beside);
+        }
+        self.sensed.take_if(|recording| !recording.is_open);
+    }
+
     /// Puts the newest champion on show, between two plays.
     fn follow_training(&mut self, shared: &mut Shared) {
         let Some(progress) = self.training.as_ref().map(Background::progress) else { return };
@@ -169,14 +211,39 @@ impl Lab {
         if let Some(best) = progress.champions.get(self.champions_shown..).and_then(<[_]>::last).filter(|_| is_due) {
             let brain = (best.brain.clone(), best.champion.setting.body().clone());
             self.first = exhibit(&format!("After {:.0} s", best.seconds), brain, self.meddling, shared);
+            if self.champions_shown == 0 {
+                self.plots.suit(&self.first);
+                self.view = view_for(self.first.lesson.task);
+            }
             self.champions_shown = progress.champions.len();
         }
+    }
+
+    fn left_panel(&mut self, ui: &mut egui::Ui, shared: &mut Shared) -> Option<Go> {
+        ui.horizontal(|ui| {
+            ui.selectable_value(&mut self.is_in_clinic, false, "Walkers");
+            ui.selectable_value(&mut self.is_in_clinic, true, "Clinic")
+                .on_hover_text("A patient, an exoskeleton and a synthetic therapist");
+        });
+        if !self.is_in_clinic {
+            return self.changes(ui, shared);
+        }
+        self.clinic
+            .get_or_insert_with(|| Clinic::new(Therapist::built_in(), shared.coach.instructions))
+            .controls(ui, shared);
+        None
     }
 
     pub fn show(&mut self, ui: &mut egui::Ui, scene: &mut Scene, shared: &mut Shared) -> Option<Go> {
         self.follow_training(shared);
         let left = egui::Panel::left("changes").frame(theme::panel()).resizable(false).exact_size(256.0);
-        let go = left.show(ui, |ui| egui::ScrollArea::vertical().show(ui, |ui| self.changes(ui, shared)).inner).inner;
+        let go =
+            left.show(ui, |ui| egui::ScrollArea::vertical().show(ui, |ui| self.left_panel(ui, shared)).inner).inner;
+        if let Some(clinic) = self.clinic.as_mut().filter(|_| self.is_in_clinic) {
+            clinic.show(ui, scene, shared);
+            return go;
+        }
+        self.follow_sensor(ui.ctx(), shared);
         let exhibits: Vec<_> = [&self.first].into_iter().chain(&self.second).collect();
         let right = egui::Panel::right("plots").frame(theme::panel()).resizable(false).exact_size(380.0);
         let scrubbed = right.show(ui, |ui| self.plots.show(ui, &exhibits, self.clock, shared)).inner;
@@ -188,12 +255,13 @@ impl Lab {
         let played = self.player.advance(self.clock, shared.seconds, seconds + AFTERGLOW);
         self.clock = scrubbed.map_or(played, |it| it.clamp(0.0, seconds));
 
-        let area = ui.allocate_rect(ui.available_rect_before_wrap(), egui::Sense::drag());
+        let area = ui.allocate_rect(ui.available_rect_before_wrap(), egui::Sense::click_and_drag());
         self.view.steer(ui, &area, 2.0, true);
         scene.terrain.clone_from(&self.first.lesson.arena.terrain);
         self.first.draw_ghost(scene, self.clock, Vec3::NEG_Z * BESIDE * exhibits.len() as f32);
         for (place, exhibit) in exhibits.iter().enumerate() {
             let pelvis = exhibit.draw(scene, self.clock, Vec3::NEG_Z * BESIDE * place as f32);
+            exhibit.draw_target(scene, self.clock, pelvis, Vec3::NEG_Z * BESIDE * place as f32, place == 0);
             if place == 0 {
                 let height = exhibit.lesson.arena.ground_under(pelvis.as_dvec3()) as f32 + 0.9;
                 self.view.follow(
@@ -205,8 +273,28 @@ impl Lab {
             theme::tag(ui.painter(), at, format!("{}: {}", exhibit.name, exhibit.verdict()), COLOURS[place]);
         }
         (scene.view, scene.size) = (self.view, self.first.figure.size);
+        if self.first.lesson.task == Task::Target {
+            theme::hint(ui, area.rect, "Click the ground to move the target.", &mut shared.settings.shows_hints);
+            let clicked = area.interact_pointer_pos().filter(|_| area.clicked());
+            if let Some(at) = clicked.and_then(|at| self.view.ray(at).meets_plane(Vec3::ZERO, Vec3::Y)) {
+                // With too little of the trial left to get there, it starts again.
+                self.clock = if self.clock < 4.0 { self.clock } else { 0.0 };
+                self.meddling.target = Some((self.clock, at.xz().clamp_length_max(20.0)));
+                self.simulate_again(shared);
+            }
+        }
         go
     }
+}
+
+/// A climb is seen from the side, where the steps show, and a target from above and behind.
+fn view_for(task: Task) -> View {
+    let (yaw, pitch, distance) = match task {
+        Task::Imitate => (-0.45, 0.2, 5.4),
+        Task::Target => (-0.7, 0.33, 7.0),
+        _ => (0.6, 0.17, 5.0),
+    };
+    View { yaw, pitch, distance, ..View::of(Vec3::Y, 1.0) }
 }
 
 /// In the lesson that it learned.
@@ -217,5 +305,5 @@ fn exhibit(name: &str, brain: (Brain, Arc<Body>), meddling: Meddling, shared: &S
 
 /// Whether a brain is shown here, and not in the Gym.
 pub fn is_for_lab(brain: &Brain, body: &Body) -> bool {
-    matches!(brain.task, Task::Walk | Task::Imitate) && sinew_model::human::Legs::of(body).is_ok()
+    matches!(brain.task, Task::Walk | Task::Imitate | Task::Target) && sinew_model::human::Legs::of(body).is_ok()
 }

@@ -1,11 +1,12 @@
 //! The plots beside the scene, tied to the scrubber.
 
 use bevy_egui::egui::{self, Color32};
-use egui_plot::{Line, LineStyle, Plot, VLine};
+use egui_plot::{GridInput, GridMark, Line, LineStyle, Plot, VLine};
 use sinew_studies::Chart;
 use sinew_studies::plots::{Against, Quantity};
 
 use super::exhibit::Exhibit;
+use super::journey;
 use crate::game::shell::Shared;
 use crate::game::theme;
 
@@ -14,14 +15,23 @@ pub const COLOURS: [Color32; 3] = [theme::ACCENT, Color32::from_rgb(130, 225, 14
 
 pub struct Plots {
     quantities: [Quantity; 3],
-    against: Against,
+    page: Page,
+    /// Of the reward.
+    term: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Page {
+    Body(Against),
+    Way,
+    Sway,
 }
 
 impl Default for Plots {
     fn default() -> Self {
         let quantities =
             [Quantity::Angle("knee_angle_r".into()), Quantity::Force("soleus_r".into()), Quantity::Ground(0)];
-        Self { quantities, against: Against::Time }
+        Self { quantities, page: Page::Body(Against::Time), term: "environment".into() }
     }
 }
 
@@ -29,9 +39,40 @@ impl Plots {
     /// Returns the seconds that the pointer has scrubbed to.
     pub fn show(&mut self, ui: &mut egui::Ui, exhibits: &[&Exhibit], seconds: f64, shared: &mut Shared) -> Option<f64> {
         ui.horizontal(|ui| {
-            ui.selectable_value(&mut self.against, Against::Time, "Over time");
-            ui.selectable_value(&mut self.against, Against::Cycle, "Over the gait cycle");
+            ui.selectable_value(&mut self.page, Page::Body(Against::Time), "Over time");
+            ui.selectable_value(&mut self.page, Page::Body(Against::Cycle), "Gait cycle");
+            ui.selectable_value(&mut self.page, Page::Sway, "Sensor");
+            ui.add_enabled_ui(exhibits[0].lesson.terms.target.is_some(), |ui| {
+                ui.selectable_value(&mut self.page, Page::Way, "Journey")
+            });
         });
+        match self.page {
+            Page::Body(against) => self.of_body(ui, exhibits, against, seconds, shared),
+            Page::Way => journey::way(ui, exhibits, &mut self.term, seconds, shared),
+            Page::Sway => {
+                journey::sway(ui, exhibits, shared);
+                None
+            }
+        }
+    }
+
+    /// Turns to the page that says most about an exhibit.
+    pub fn suit(&mut self, exhibit: &Exhibit) {
+        self.page = match &exhibit.lesson.terms {
+            terms if !terms.sensors.is_empty() => Page::Sway,
+            terms if terms.target.is_some() => Page::Way,
+            _ => Page::Body(Against::Time),
+        };
+    }
+
+    fn of_body(
+        &mut self,
+        ui: &mut egui::Ui,
+        exhibits: &[&Exhibit],
+        against: Against,
+        seconds: f64,
+        shared: &mut Shared,
+    ) -> Option<f64> {
         let (first, height) = (exhibits[0], ui.available_height() / 3.0 - 41.0);
         let takes: Vec<_> = exhibits.iter().map(|exhibit| (&*exhibit.name, &exhibit.take)).collect();
         let body = &first.lesson.body;
@@ -43,7 +84,7 @@ impl Plots {
         ];
         let mut scrubbed = None;
         for (quantity, choices) in self.quantities.iter_mut().zip(choices) {
-            let chart = quantity.chart(&takes, self.against);
+            let chart = quantity.chart(&takes, against);
             ui.horizontal(|ui| {
                 let choice = egui::ComboBox::from_id_salt(choices[0].name()).width(190.0).height(400.0);
                 choice.selected_text(quantity.name()).show_ui(ui, |ui| {
@@ -54,13 +95,12 @@ impl Plots {
                 ui.weak(quantity.unit());
                 export(ui, &chart, shared);
             });
-            let cursor = match self.against {
+            let cursor = match against {
                 Against::Time => Some(first.take.time(0) + seconds),
                 Against::Cycle => first.take.phase(quantity.side(), first.tick(seconds)).map(|share| 100.0 * share),
             };
             let pointer = draw(ui, &chart, exhibits.len(), height, cursor);
-            scrubbed =
-                scrubbed.or(pointer.filter(|_| self.against == Against::Time).map(|time| time - first.take.time(0)));
+            scrubbed = scrubbed.or(pointer.filter(|_| against == Against::Time).map(|time| time - first.take.time(0)));
         }
         scrubbed
     }
@@ -75,9 +115,24 @@ pub fn export(ui: &mut egui::Ui, chart: &Chart, shared: &mut Shared) {
     });
 }
 
+/// Three to six, at round numbers. egui's own are at powers of ten, which leaves a small plot with one.
+pub fn round_marks(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark> {
+    let decade = 10_f64.powf(((high - low) / 6.0).log10().floor());
+    let step = [1.0, 2.0, 5.0]
+        .into_iter()
+        .map(|it| it * decade)
+        .find(|step| (high - low) / step <= 6.0)
+        .unwrap_or(10.0 * decade);
+    (0..7).map(|it| GridMark { value: ((low / step).ceil() + f64::from(it)) * step, step_size: step }).collect()
+}
+
 /// The series after the first `simulated` are what they are compared with. Returns the x at which it is pressed.
 pub fn draw(ui: &mut egui::Ui, chart: &Chart, simulated: usize, height: f32, cursor: Option<f64>) -> Option<f64> {
-    let plot = Plot::new(&chart.axes).height(height).y_axis_min_width(34.0).grid_spacing(16.0..=200.0);
+    let plot = Plot::new(&chart.axes)
+        .height(height)
+        .y_axis_min_width(34.0)
+        .x_grid_spacer(round_marks)
+        .y_grid_spacer(round_marks);
     let shown = plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false).show(ui, |plot| {
         for (place, (name, lines)) in chart.series.iter().enumerate() {
             let (colour, style) = if place < simulated {

@@ -9,11 +9,13 @@ use sinew_model::{Arena, Body, Result, file};
 use crate::game::library::{newest_first, stamp};
 
 /// Each with its built-in name and arena.
-const BUILT_IN: [(&str, &str, &str); 4] = [
+const BUILT_IN: [(&str, &str, &str); 6] = [
     ("Walking", "human", "flat"),
     ("Walking in the plane", "human-planar", "flat"),
     ("Stairs", "human", "lab-stairs"),
     ("Ramp", "human", "lab-ramp"),
+    ("To a target", "human-target", "flat"),
+    ("Like a simulated sensor", "human-imu", "flat"),
 ];
 
 #[derive(Clone)]
@@ -26,6 +28,11 @@ pub struct Label {
 impl Label {
     pub fn of_file(path: &Path) -> Self {
         Self { name: path.file_stem().unwrap_or_default().to_string_lossy().into(), path: path.into(), arena: "flat" }
+    }
+
+    /// The walker that has seen no sensor.
+    pub fn unconstrained() -> Self {
+        Self { name: "With no sensor".into(), path: "human-target".into(), arena: "flat" }
     }
 
     pub fn open(&self) -> Result<(Brain, Arc<Body>)> {

@@ -78,8 +78,8 @@ fn feature_scale(feature: Feature) -> f32 {
 
 /// The rhythm that holds the rest pose.
 pub fn template(setting: &Setting, layout: &Layout) -> Rhythm {
-    // Around a reference, the reflexes are quicker and softer.
-    let is_tracking = setting.task == Task::Imitate;
+    // Around a reference or a guide, the reflexes are quicker and softer.
+    let is_tracking = matches!(setting.task, Task::Imitate | Task::Target);
     Rhythm {
         period: if is_tracking { 1 } else { (0.045 * setting.scale.time / TICK).round().max(1.0) as u32 },
         tempo: 4.0,
@@ -106,7 +106,7 @@ pub fn template(setting: &Setting, layout: &Layout) -> Rhythm {
 
 impl Genome {
     pub fn new(setting: &Setting, layout: &Layout) -> Self {
-        let has_beat = !matches!(setting.task, Task::Stand | Task::Imitate);
+        let has_beat = !matches!(setting.task, Task::Stand | Task::Imitate | Task::Target);
         let mut genes = vec![Gene(vec![(Slot::Tone, 2.0)])];
         if has_beat {
             genes.extend([Gene(vec![(Slot::Tempo, 0.6)]), Gene(vec![(Slot::FirstPhase, 2.5)])]);

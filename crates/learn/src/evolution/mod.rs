@@ -257,7 +257,7 @@ impl Learner for Search {
 /// On a course there is more to learn than a stride, and it lies ahead. So trials there are longer.
 fn trial_seconds(setting: &Setting, span: f64) -> f64 {
     match setting.task {
-        Task::Imitate => setting.seconds(),
+        Task::Imitate | Task::Target => setting.seconds(),
         _ => span * setting.scale.time * if setting.is_course() { 1.5 } else { 1.0 },
     }
 }

@@ -15,6 +15,8 @@ pub enum Ending {
 #[derive(Default)]
 pub struct Step {
     pub rewards: Vec<f32>,
+    /// The parts of each reward, if the batch names any.
+    pub terms: Vec<f32>,
     pub endings: Vec<Ending>,
     /// The observations that the actions led to, before any world was reset.
     pub reached: Vec<f32>,
@@ -29,6 +31,10 @@ pub struct Shape {
 
 pub trait Batch {
     fn shape(&self) -> Shape;
+    /// The names of the terms whose sum is the reward, if it is told apart.
+    fn terms(&self) -> Vec<String> {
+        Vec::new()
+    }
     fn observations(&self) -> Vec<f32>;
     /// Each action is from -1 to 1. A world whose trial ends starts another.
     fn step(&mut self, actions: &[f32]) -> Step;

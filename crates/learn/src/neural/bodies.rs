@@ -5,14 +5,16 @@ use std::sync::Arc;
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
-use sinew_control::network::Drive;
-use sinew_control::{Conditions, Controller, Entry, Nerves, Network, Rhythm, Setting, Task, Trials, random_stream};
+use sinew_control::network::{Drive, Senses};
+use sinew_control::{
+    Conditions, Controller, Entry, Goal, Nerves, Network, Rhythm, Setting, Task, Trials, random_stream,
+};
 use sinew_model::reference::STANDING_ROWS;
 use sinew_physics::{LANES, Lanes, TICK};
 
 use super::batch::{Batch, Ending, Shape, Step};
-use super::reward::reward;
-use super::settings::TrialSettings;
+use super::reward::{Term, reward};
+use super::settings::{Settings, TrialSettings};
 use crate::attempt::rough_conditions;
 use crate::practice::Practice;
 
@@ -29,6 +31,7 @@ struct Rules {
     settings: TrialSettings,
     practice: Practice,
     drive: Drive,
+    terms: Vec<Term>,
     /// The rhythm's turns in a step, and the ticks in a turn.
     turns: [u32; 2],
 }
@@ -38,6 +41,9 @@ struct Set {
     trials: Trials,
     random: Pcg64Mcg,
     observations: Vec<f32>,
+    /// The steps so far, and for each world the one at which its trial is cut short, if any.
+    steps: usize,
+    cuts: Vec<usize>,
     /// A gait that watches, and the actions that would have done as it did over the last step.
     tutor: Option<(Nerves, Vec<f32>)>,
 }
@@ -49,7 +55,8 @@ fn to_rows(lanes: &[Lanes], worlds: usize) -> Vec<f32> {
 
 impl Rules {
     fn seconds(&self) -> f64 {
-        let span = if self.setting.task == Task::Imitate { f64::MAX } else { self.settings.span };
+        let span =
+            if matches!(self.setting.task, Task::Imitate | Task::Target) { f64::MAX } else { self.settings.span };
         (span * self.setting.scale.time).min(self.setting.seconds())
     }
 
@@ -60,7 +67,23 @@ impl Rules {
         let rows = self.setting.terms.reference.as_ref().filter(|_| random.random_bool(self.settings.starts_anywhere));
         let first_row = rows.map_or(0, |it| random.random_range(0..it.rows.len() - STANDING_ROWS / 2));
         let conditions = rough_conditions(&self.setting, self.seconds(), hardship, place, first_row, random);
-        Conditions { skipped_bearings: random.random_range(0..4), ..conditions }
+        // A target that moves teaches turning, and setting off again.
+        let is_moved = self.setting.task == Task::Target && random.random_bool(self.settings.turns);
+        let moved = |random: &mut Pcg64Mcg| {
+            let (share, way) =
+                (random.random::<f32>().powi(2), Goal::Anywhere.field(random).target * random.random_range(0.3..1.0));
+            (f64::from(share) * 7.0, conditions.field.target * share + way)
+        };
+        let moves = is_moved.then(|| moved(random)).into_iter().collect();
+        let mut field = conditions.field;
+        if self.setting.task == Task::Target && !is_moved {
+            field.target *= match [self.settings.further, self.settings.nearer].map(|share| random.random_bool(share)) {
+                [true, _] => 2.0,
+                [_, true] => 0.3 * random.random::<f32>().powi(2),
+                _ => 1.0,
+            };
+        }
+        Conditions { field, skipped_bearings: random.random_range(0..4), moves, ..conditions }
     }
 }
 
@@ -70,22 +93,40 @@ impl Bodies {
         setting: &Arc<Setting>,
         rhythm: &Rhythm,
         network: &Network,
-        settings: &TrialSettings,
+        settings: &Settings,
         worlds: usize,
         seed: u64,
     ) -> Self {
         let (drive, turns, practice) = (network.drive.clone(), [network.hold, rhythm.period], Practice::new(setting));
-        let rules = Rules { setting: setting.clone(), settings: settings.clone(), practice, drive, turns };
+        let terms = Term::all(setting, &settings.rewards, network.senses == Senses::Environment && !network.sees_field);
+        let rules =
+            Rules { setting: setting.clone(), settings: settings.trials.clone(), practice, drive, terms, turns };
         let controller = &Controller::Network(rhythm.clone(), Network { layers: Vec::new(), ..network.clone() });
         let set = |first: usize| {
             let (mut random, count) = (random_stream(seed, first as u64), LANES.min(worlds - first));
             let starts: Vec<_> = (0..count).map(|_| rules.conditions(&mut random)).collect();
             let entries: Vec<_> = starts.iter().map(|conditions| Entry { controller, conditions }).collect();
             let trials = Trials::new(setting.clone(), &entries, rules.seconds());
-            Set { observations: to_rows(&trials.observations(), count), trials, random, tutor: None }
+            Set {
+                observations: to_rows(&trials.observations(), count),
+                trials,
+                random,
+                steps: 0,
+                cuts: Vec::new(),
+                tutor: None,
+            }
         };
         let shape = Shape { worlds, observations: network.means.len(), actions: network.actions(setting.body()) };
         Self { sets: (0..worlds).step_by(LANES).map(set).collect(), rules, shape, simulated_seconds: 0.0 }
+    }
+
+    /// For a policy that seldom falls. Its worlds would keep in step, so that each batch held one moment of the task,
+    /// and it would forget the rest. So each world's first trial is cut short at random.
+    pub fn stagger(&mut self) {
+        let steps = (self.rules.seconds() / TICK) as usize / (self.rules.turns[0] * self.rules.turns[1]) as usize;
+        self.sets
+            .iter_mut()
+            .for_each(|set| set.cuts = (0..LANES).map(|_| set.random.random_range(0..=steps)).collect());
     }
 
     pub fn watched_by(mut self, gait: &Rhythm) -> Self {
@@ -109,6 +150,10 @@ impl Batch for Bodies {
         self.shape
     }
 
+    fn terms(&self) -> Vec<String> {
+        self.rules.terms.iter().map(|term| term.name.clone()).collect()
+    }
+
     fn observations(&self) -> Vec<f32> {
         self.sets.iter().map(|set| &set.observations[..]).collect::<Vec<_>>().concat()
     }
@@ -120,6 +165,7 @@ impl Batch for Bodies {
         self.simulated_seconds += self.shape.worlds as f64 * f64::from(rules.turns[0] * rules.turns[1]) * TICK;
         steps.into_iter().fold(Step::default(), |mut all, step| {
             all.rewards.extend(step.rewards);
+            all.terms.extend(step.terms);
             all.endings.extend(step.endings);
             all.reached.extend(step.reached);
             all
@@ -132,6 +178,9 @@ impl Set {
         let (worlds, mut lanes) = (actions.len() / count, vec![Lanes::ZERO; count]);
         actions.iter().enumerate().for_each(|(index, &action)| lanes[index % count][index / count] = action);
         let before: Vec<_> = (0..worlds).map(|world| *self.trials.tally(world)).collect();
+        let sums: Vec<_> =
+            (0..worlds).flat_map(|world| self.trials.journey(world)).map(|it| it.earned.clone()).collect();
+        self.steps += 1;
         self.trials.command(&lanes);
         let mut advice = vec![Lanes::ZERO; count];
         for _ in 0..rules.turns[0] {
@@ -141,17 +190,31 @@ impl Set {
         self.tutor.iter_mut().for_each(|(_, last)| *last = to_rows(&advice, worlds));
 
         let (styles, seconds) = (self.trials.take_styles(), f64::from(rules.turns[0] * rules.turns[1]) * TICK);
-        let earned = |world: usize| {
-            reward(&rules.setting, &rules.settings, &self.trials, world, &before[world], styles[world], seconds)
+        let mut terms = Vec::new();
+        for (world, (sums, journey)) in sums.iter().zip((0..worlds).flat_map(|it| self.trials.journey(it))).enumerate()
+        {
+            let (sums, has_fallen) =
+                ([&sums[..], &journey.earned], self.trials.outcomes()[world].is_some_and(|it| it.fell));
+            terms.extend(
+                rules
+                    .terms
+                    .iter()
+                    .map(|it| it.reward(&rules.setting, &rules.settings, sums, styles[world], has_fallen, seconds)),
+            );
+        }
+        let earned = |world: usize| match rules.terms.len() {
+            0 => reward(&rules.setting, &rules.settings, &self.trials, world, &before[world], styles[world], seconds),
+            count => terms[world * count..][..count].iter().sum(),
         };
         let endings = self.trials.outcomes().iter().enumerate().map(|(world, outcome)| match outcome {
             _ if f64::from(self.trials.tally(world).miss.place) > rules.settings.leash.powi(2) => Ending::Fall,
+            None if self.cuts.get(world) == Some(&self.steps) => Ending::TimeLimit,
             None => Ending::None,
             Some(outcome) if outcome.fell => Ending::Fall,
             Some(_) => Ending::TimeLimit,
         });
         let reached = to_rows(&self.trials.observations(), worlds);
-        let step = Step { rewards: (0..worlds).map(earned).collect(), endings: endings.collect(), reached };
+        let step = Step { rewards: (0..worlds).map(earned).collect(), terms, endings: endings.collect(), reached };
 
         let ended = (0..worlds).filter(|&world| step.endings[world] != Ending::None);
         let restarts: Vec<_> = ended.map(|world| (world, rules.conditions(&mut self.random))).collect();
@@ -172,7 +235,7 @@ impl Set {
         nerves.act(&rules.setting, self.trials.worlds().readings(), self.trials.course(), &mut excitations);
         let actions: Vec<_> = match &rules.drive {
             Drive::Postures(reaches) => nerves.targets().zip(reaches).map(|(target, &reach)| target / reach).collect(),
-            Drive::Muscles | Drive::Switches => excitations.iter().map(|it| it.clamp(0.0, 1.0) * 2.0 - 1.0).collect(),
+            _ => excitations.iter().map(|it| it.clamp(0.0, 1.0) * 2.0 - 1.0).collect(),
         };
         advice
             .iter_mut()

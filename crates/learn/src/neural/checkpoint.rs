@@ -21,6 +21,8 @@ pub struct Checkpoint {
     settings: String,
     /// The network's, which tell it from any other's.
     means: Vec<f32>,
+    /// What the critics' outputs value.
+    terms: Vec<String>,
     dial: f64,
     is_gentle: bool,
     /// For the actor and then each critic: its steps of Adam, and its numbers.
@@ -50,6 +52,7 @@ impl Checkpoint {
             method: method.name().into(),
             settings: settings.to_text(),
             means: network.means.clone(),
+            terms: pupil.terms.clone(),
             dial: pupil.dial,
             is_gentle: pupil.is_gentle,
             trainees: std::array::from_fn(|_| each.next().unwrap_or_default()),
@@ -62,7 +65,11 @@ impl Checkpoint {
         Settings::default().changed_by(&self.settings)
     }
 
+    /// Terms that were given a weight since are added to the critics, and those that lost theirs are removed.
     pub(super) fn restore(&self, pupil: &mut Pupil) -> Result<()> {
+        require!(self.terms.len() < 1000, "its checkpoint is damaged");
+        let terms = pupil.terms.clone();
+        pupil.set_terms(&self.terms);
         for (trainee, (steps, numbers)) in [&mut pupil.actor].into_iter().chain(&mut pupil.critics).zip(&self.trainees)
         {
             require!(
@@ -71,6 +78,7 @@ impl Checkpoint {
             );
             trainee.restore(*steps, numbers);
         }
+        pupil.set_terms(&terms);
         (pupil.dial, pupil.is_gentle) = (self.dial, self.is_gentle);
         Ok(())
     }

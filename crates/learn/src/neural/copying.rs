@@ -11,7 +11,7 @@ use sinew_control::{Network, Rhythm, Setting};
 use super::batch::{Batch, Shape};
 use super::bodies::Bodies;
 use super::net::{Net, gather, normals, shard_rows};
-use super::settings::TrialSettings;
+use super::settings::Settings;
 use super::trainee::{Trainee, descend};
 use super::wiring::idle;
 
@@ -41,7 +41,7 @@ impl Copying {
         gait: &Rhythm,
         rhythm: &Rhythm,
         network: &Network,
-        settings: &TrialSettings,
+        settings: &Settings,
         random: &mut Pcg64Mcg,
     ) -> Self {
         let bodies = [gait, rhythm]

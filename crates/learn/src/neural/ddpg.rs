@@ -11,7 +11,7 @@ use super::batch::{Batch, Shape};
 use super::memory::{Memory, Sample};
 use super::net::{Net, Rows, normals};
 use super::settings::settings;
-use super::trainee::{Trainee, descend};
+use super::trainee::descend;
 
 settings!(Settings, Changes {
     /// Worlds that run at once.
@@ -62,9 +62,13 @@ impl Ddpg {
         let (shape, (width, depth)) = (start.shape, start.width_and_depth());
         let inputs = shape.observations + shape.actions;
         let critic = Net::critic(inputs, width * settings.critic_width, depth, start.activation, random);
-        let actor = Trainee::new(Net::new(start.layers, start.activation));
-        let pupil = Pupil { actor, critics: vec![Trainee::new(critic)], dial: 0.0, is_gentle: start.is_trained };
-        Self { memory: Memory::new(shape, settings.memory, settings.steps, settings.discount), settings, shape, pupil }
+        let pupil = Pupil::new(Net::new(start.layers, start.activation), vec![critic], 0.0, start.is_trained);
+        Self {
+            memory: Memory::new(shape, 1, settings.memory, settings.steps, settings.discount),
+            settings,
+            shape,
+            pupil,
+        }
     }
 
     fn gentleness(&self) -> f64 {
@@ -80,7 +84,8 @@ impl Ddpg {
             let deviation = noise * (index / self.shape.actions + 1) as f32 / self.shape.worlds as f32;
             *action = (action.tanh() + deviation * normal).clamp(-1.0, 1.0);
         }
-        self.memory.add(&observations, &actions, &batch.step(&actions));
+        let step = batch.step(&actions);
+        self.memory.add(&observations, &actions, &step.rewards, &step);
     }
 
     fn update(&mut self, random: &mut Pcg64Mcg) {

@@ -1,6 +1,7 @@
 //! The replay buffer of DDPG and SAC, which holds n-step transitions.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use rand::{Rng, RngExt};
 
@@ -21,6 +22,8 @@ pub struct Sample {
 
 pub struct Memory {
     shape: Shape,
+    /// How many parts a reward has.
+    terms: usize,
     steps: usize,
     discount: f32,
     /// For each world, the rows that still wait for their last steps. Each is an observation, an action, the
@@ -33,16 +36,17 @@ pub struct Memory {
 }
 
 impl Memory {
-    pub fn new(shape: Shape, capacity: usize, steps: usize, discount: f64) -> Self {
+    pub fn new(shape: Shape, terms: usize, capacity: usize, steps: usize, discount: f64) -> Self {
         let open = vec![VecDeque::new(); shape.worlds];
-        let mut memory = Self { shape, steps, discount: discount as f32, open, ring: Vec::new(), capacity, stored: 0 };
+        let mut memory =
+            Self { shape, terms, steps, discount: discount as f32, open, ring: Vec::new(), capacity, stored: 0 };
         memory.capacity = capacity.min(MAX_BYTES / size_of::<f32>() / memory.width());
         memory.ring = vec![0.0; memory.capacity * memory.width()];
         memory
     }
 
     fn width(&self) -> usize {
-        2 * self.shape.observations + self.shape.actions + 2
+        2 * self.shape.observations + self.shape.actions + self.terms + 1
     }
 
     /// Whether it holds enough to learn from without learning it by heart.
@@ -54,18 +58,27 @@ impl Memory {
         self.stored.min(self.capacity)
     }
 
-    pub fn add(&mut self, observations: &[f32], actions: &[f32], step: &Step) {
+    /// The place of the oldest transition that it still holds. Places count all that it ever stored.
+    pub fn oldest(&self) -> usize {
+        self.stored - self.count()
+    }
+
+    /// Returns the places of the transitions that are now complete, for each world.
+    pub fn add(&mut self, observations: &[f32], actions: &[f32], rewards: &[f32], step: &Step) -> Vec<Range<usize>> {
+        let (mut completed, terms) = (Vec::new(), self.terms);
         let (Shape { observations: seen, actions: done, .. }, width) = (self.shape, self.width());
         for (world, open) in self.open.iter_mut().enumerate() {
             open.push_back(
-                [&observations[world * seen..][..seen], &actions[world * done..][..done], &[0.0, 1.0]].concat(),
+                [&observations[world * seen..][..seen], &actions[world * done..][..done], &vec![0.0; terms], &[1.0]]
+                    .concat(),
             );
             let ending = step.endings[world];
-            for [reward, discount] in open.iter_mut().filter_map(|row| row.last_chunk_mut()) {
-                *reward += *discount * step.rewards[world];
+            for (discount, sums) in open.iter_mut().filter_map(|row| row[seen + done..].split_last_mut()) {
+                sums.iter_mut().zip(&rewards[world * terms..]).for_each(|(sum, reward)| *sum += *discount * reward);
                 *discount *= if ending == Ending::Fall { 0.0 } else { self.discount };
             }
             let waiting = if ending == Ending::None { open.len().min(self.steps - 1) } else { 0 };
+            completed.push(self.stored..self.stored + open.len() - waiting);
             for row in open.drain(..open.len() - waiting) {
                 let (head, later) = self.ring[self.stored % self.capacity * width..][..width].split_at_mut(row.len());
                 head.copy_from_slice(&row);
@@ -73,6 +86,7 @@ impl Memory {
                 self.stored += 1;
             }
         }
+        completed
     }
 
     /// A random batch, as the places of each thread's share.
@@ -83,9 +97,11 @@ impl Memory {
 
     pub fn sample(&self, places: &[usize]) -> Sample {
         let (Shape { observations: seen, actions: done, .. }, mut first) = (self.shape, 0);
-        let [observations, actions, rewards, discounts, later] = [seen, done, 1, 1, seen].map(|count| {
+        let [observations, actions, rewards, discounts, later] = [seen, done, self.terms, 1, seen].map(|count| {
             let mut part = Vec::with_capacity(places.len() * count);
-            places.iter().for_each(|place| part.extend_from_slice(&self.ring[place * self.width() + first..][..count]));
+            places.iter().for_each(|place| {
+                part.extend_from_slice(&self.ring[place % self.capacity * self.width() + first..][..count])
+            });
             first += count;
             rows(part, count)
         });
@@ -100,10 +116,10 @@ mod tests {
 
     /// One world, which sees the number of the step, and earns 1, 2, 4 and then 8 as its trial ends.
     fn remembered(ending: Ending) -> [Vec<f32>; 3] {
-        let mut memory = Memory::new(Shape { worlds: 1, observations: 1, actions: 1 }, 10, 3, 0.5);
+        let mut memory = Memory::new(Shape { worlds: 1, observations: 1, actions: 1 }, 1, 10, 3, 0.5);
         for (time, reward) in [(0.0, 1.0), (1.0, 2.0), (2.0, 4.0), (3.0, 8.0)] {
             let endings = vec![if time == 3.0 { ending } else { Ending::None }];
-            memory.add(&[time], &[0.0], &Step { rewards: vec![reward], endings, reached: vec![time + 1.0] });
+            memory.add(&[time], &[0.0], &[reward], &Step { endings, reached: vec![time + 1.0], ..Step::default() });
         }
         let Sample { rewards, discounts, later, .. } = memory.sample(&Vec::from_iter(0..memory.count()));
         [rewards, discounts, later].map(values)

@@ -6,11 +6,13 @@ mod bodies;
 mod checkpoint;
 mod copying;
 mod ddpg;
+mod distilling;
 mod memory;
 mod net;
 mod ppo;
 mod reward;
 mod sac;
+mod segments;
 mod settings;
 #[cfg(test)]
 mod tests;
@@ -20,7 +22,7 @@ mod wiring;
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 use sinew_control::network::{Drive, Layer};
-use sinew_control::{Controller, Network, Rhythm, random_stream};
+use sinew_control::{Controller, Network, Rhythm, Task, random_stream};
 use sinew_model::{Result, require};
 
 use crate::attempt::attempts;
@@ -31,7 +33,10 @@ use batch::Batch;
 use bodies::Bodies;
 pub use checkpoint::Checkpoint;
 use copying::Copying;
+use distilling::{Distilling, widened};
+pub use net::{Net, Rows, rows, values};
 pub use settings::{Knob, Settings, Value};
+pub use trainee::{Trainee, descend};
 use wiring::{Wired, wire};
 
 /// What CMA-ES gets to find a gait in, in the body's units of time. A course gets twice that.
@@ -44,6 +49,7 @@ enum Stage {
     Searching(Box<Training>),
     Copying(Box<Copying>),
     Learning(Box<dyn Agent>, Box<Bodies>),
+    Distilling(Box<Distilling>, Box<Bodies>),
 }
 
 pub(crate) struct Schooling {
@@ -130,28 +136,67 @@ impl Schooling {
 
     fn copy(&mut self, gait: &Rhythm) {
         let Self { build, rhythm, network, settings, random, .. } = self;
-        let copying = Copying::new(&build.setting, gait, rhythm, network, &settings.trials, random);
+        let copying = Copying::new(&build.setting, gait, rhythm, network, settings, random);
         self.enter(Some(Stage::Copying(Box::new(copying))));
     }
 
     fn learn(&mut self, is_trained: bool) {
+        let (agent, bodies) = self.enrol(is_trained);
+        self.enter(Some(Stage::Learning(agent, bodies)));
+    }
+
+    fn enrol(&mut self, is_trained: bool) -> (Box<dyn Agent>, Box<Bodies>) {
         let Self { method, build, rhythm, network, settings, random, .. } = self;
         let worlds = match method {
             Method::Ddpg => settings.ddpg.worlds,
             Method::Sac => settings.sac.worlds,
             Method::Ppo | Method::Cma => settings.ppo.worlds,
         };
-        let bodies = Bodies::new(&build.setting, rhythm, network, &settings.trials, worlds, random.random());
-        let start =
-            Start { shape: bodies.shape(), layers: &network.layers, activation: network.activation, is_trained };
-        let agent = agent(*method, settings, &start, random);
-        self.enter(Some(Stage::Learning(agent, Box::new(bodies))));
+        let mut bodies = Bodies::new(&build.setting, rhythm, network, settings, worlds, random.random());
+        if is_trained {
+            bodies.stagger();
+        }
+        let start = Start {
+            shape: bodies.shape(),
+            layers: &network.layers,
+            activation: network.activation,
+            is_trained,
+            terms: bodies.terms(),
+        };
+        (agent(*method, settings, &start, random), Box::new(bodies))
+    }
+
+    /// Goes on to distilling when that is due, and back to learning when it is done.
+    fn move_on(&mut self) {
+        let (settings, seconds) = (self.settings.sac.clone(), self.simulated_seconds());
+        let may_distil =
+            self.method == Method::Sac && self.build.setting.task == Task::Target && !self.network.sees_field;
+        let is_due = |stage: &mut Stage| match stage {
+            Stage::Learning(agent, _) => {
+                may_distil
+                    && (1..=agent.pupil().critics[0].steps()).contains(&settings.distils_after)
+                    && self.rounds * settings.worlds > 256
+            }
+            Stage::Distilling(..) => self.rounds >= settings.distil_updates,
+            _ => false,
+        };
+        let stage = match self.stage.take_if(is_due) {
+            Some(Stage::Learning(teacher, _)) => {
+                self.network = widened(&self.network, settings.distil_width, &mut self.random);
+                let (student, bodies) = self.enrol(true);
+                Stage::Distilling(Box::new(Distilling::new(teacher, student, &settings)), bodies)
+            }
+            Some(Stage::Distilling(distilling, bodies)) => Stage::Learning(distilling.finish(), bodies),
+            _ => return,
+        };
+        (self.earlier_seconds, self.stage, self.rounds) = (seconds, Some(stage), 0);
     }
 
     fn policy(&self) -> Vec<Layer> {
         match &self.stage {
             Some(Stage::Copying(copying)) => copying.policy(),
             Some(Stage::Learning(agent, _)) => agent.policy(),
+            Some(Stage::Distilling(distilling, _)) => distilling.student.policy(),
             Some(Stage::Searching(_)) | None => self.network.layers.clone(),
         }
     }
@@ -159,8 +204,9 @@ impl Schooling {
 
 impl Learner for Schooling {
     fn round(&mut self) -> bool {
+        self.move_on();
         let setting = self.build.setting.clone();
-        let courses = if setting.is_course() || setting.terms.reference.is_some() { 2 } else { 1 };
+        let courses = if setting.is_course() || matches!(setting.task, Task::Imitate | Task::Target) { 2 } else { 1 };
         self.rounds += 1;
         match &mut self.stage {
             Some(Stage::Searching(search)) => {
@@ -190,6 +236,9 @@ impl Learner for Schooling {
                 }
                 self.rounds.is_multiple_of(courses * TEST_INTERVALS[usize::from(self.method != Method::Ppo)])
             }
+            Some(Stage::Distilling(distilling, _)) => {
+                distilling.round(&mut self.random) == self.settings.sac.distil_updates
+            }
             None => false,
         }
     }
@@ -216,7 +265,7 @@ impl Learner for Schooling {
             + self.stage.as_ref().map_or(0.0, |stage| match stage {
                 Stage::Searching(search) => search.simulated_seconds(),
                 Stage::Copying(copying) => copying.simulated_seconds(),
-                Stage::Learning(_, bodies) => bodies.simulated_seconds,
+                Stage::Learning(_, bodies) | Stage::Distilling(_, bodies) => bodies.simulated_seconds,
             })
     }
 

@@ -59,10 +59,13 @@ impl Net {
         Self { parameters: layers.iter().flat_map(parts).collect(), activation }
     }
 
-    /// With one output, and `depth` hidden layers.
+    /// With one output, and `depth` hidden layers. ELU is only for actors.
     pub fn critic(inputs: usize, width: usize, depth: usize, activation: Activation, random: &mut impl Rng) -> Self {
         let widths: Vec<_> = [inputs].into_iter().chain(vec![width; depth]).chain([1]).collect();
-        Self::new(&random_layers(&widths, 0.1, random), activation)
+        Self::new(
+            &random_layers(&widths, 0.1, random),
+            if activation == Activation::Elu { Activation::Relu } else { activation },
+        )
     }
 
     /// As a brain holds them, with only the first `outputs` of the last.
@@ -82,6 +85,7 @@ impl Net {
                 _ if index == 0 => inputs,
                 Activation::Relu => activation::relu(inputs),
                 Activation::Tanh => inputs.tanh(),
+                Activation::Elu => activation::relu(inputs.clone()) + inputs.clamp_max(0.0).exp() - 1.0,
             };
             inputs.matmul(weights.clone()) + biases.clone()
         })

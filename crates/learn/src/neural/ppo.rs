@@ -40,12 +40,16 @@ settings!(Settings, Changes {
     entropy: f64 = 0.0, Number(0.0..=1.0);
     /// Each muscle is either on or off, at random, instead of there being Gaussian actions.
     on_off: bool = false, Switch;
+    /// The policy that is tested keeps this share of the last bout's. An average is steadier than any one.
+    averaging: f64 = 0.0, Number(0.0..=0.99);
     /// The critic's width, in widths of the actor.
     critic_width: usize = 1, Count(1..=4);
     /// From a trained brain: updates of the critic alone, before the actor learns.
     warm_up: usize = 150, Count(0..=1_000_000);
-    /// From a trained brain: the share of the first noise and of the first rate that is used.
+    /// From a trained brain: the share of the first noise that is used.
     gentleness: f64 = 0.3, Number(0.001..=1.0);
+    /// From a trained brain: the share of the highest rate that it starts at.
+    first_rate: f64 = 0.3, Number(0.001..=1.0);
 });
 
 pub struct Ppo {
@@ -99,9 +103,13 @@ impl Ppo {
         if !settings.on_off {
             actor.parameters.push(rows(vec![(settings.noise * gentleness).ln() as f32; shape.actions], shape.actions));
         }
-        let (actor, critics) = (Trainee::new(actor), vec![Trainee::new(critic)]);
         Self {
-            pupil: Pupil { actor, critics, dial: settings.rate * gentleness, is_gentle: start.is_trained },
+            pupil: Pupil::new(
+                actor,
+                vec![critic],
+                settings.rate * if start.is_trained { settings.first_rate } else { 1.0 },
+                start.is_trained,
+            ),
             settings,
             shape,
         }
@@ -135,7 +143,7 @@ impl Ppo {
 
     fn learn(&mut self, rollout: Rollout, random: &mut Pcg64Mcg) {
         let (settings, Shape { worlds, observations: seen, actions: done }) = (&self.settings, self.shape);
-        let Pupil { actor, critics, dial: rate, is_gentle } = &mut self.pupil;
+        let Pupil { actor, critics, dial: rate, is_gentle, .. } = &mut self.pupil;
         let critic = &mut critics[0];
         let [now, next] = [&rollout.observations, &rollout.reached].map(|observations| critic.net.apply(observations));
         let mut advantages =
@@ -194,10 +202,12 @@ impl Agent for Ppo {
     fn round(&mut self, batch: &mut dyn Batch, random: &mut Pcg64Mcg) {
         let rollout = self.explore(batch, random);
         self.learn(rollout, random);
+        let Trainee { net, slow, .. } = &mut self.pupil.actor;
+        slow.approach(net, 1.0 - self.settings.averaging);
     }
 
     fn policy(&self) -> Vec<Layer> {
-        self.pupil.actor.net.layers(self.shape.actions)
+        self.pupil.actor.slow.layers(self.shape.actions)
     }
 
     fn pupil(&self) -> &Pupil {

@@ -1,9 +1,10 @@
 //! What a step earns. Summed over a trial, it is much what CMA-ES's fitness is.
 
-use sinew_control::{Setting, Style, Tally, Task, Trials};
+use glam::DVec3;
+use sinew_control::{REWARDS, Sensor, Setting, Style, Tally, Task, Trials, WORST_ERROR};
 use sinew_physics::TICK;
 
-use super::settings::TrialSettings;
+use super::settings::{Rewards, TrialSettings};
 use crate::fitness::grace;
 
 /// With the usual discounts, this keeps a critic's values within a few units of zero.
@@ -39,6 +40,7 @@ pub fn reward(
                     .abs()
                     .min(1.0)
             }
+            Task::Target => 0.0,
             Task::Imitate => (tally.likeness - before.likeness) * TICK / seconds,
             // Rising fast leads the way to the first leap.
             Task::Jump => {
@@ -51,4 +53,50 @@ pub fn reward(
         merit.min(merit * grace) - if has_fallen { settings.fall_cost } else { 0.0 }
     };
     (SCALE * if earned.is_finite() { earned.clamp(-1e3, 1e3) } else { -settings.fall_cost }) as f32
+}
+
+/// One of the terms of a walk to a target.
+pub struct Term {
+    pub name: String,
+    /// Among a journey's.
+    place: usize,
+    weight: f64,
+    /// Staying up makes good the sensors' worst penalty, or falling would be a way out of it.
+    allowance: f64,
+}
+
+impl Term {
+    /// Those that count. A network that cannot tell where its target is has none that depend on it.
+    pub fn all(setting: &Setting, weights: &Rewards, is_blind: bool) -> Vec<Self> {
+        let &Rewards { environment, crossing, deviation, speed, effort, arrival, gait, sensor, evening } = weights;
+        let of_sensor = |it: &Sensor| {
+            let sways = it.stride.0.iter().map(|angles| angles * angles).sum::<DVec3>();
+            sways.to_array().map(|own| sensor * (sways.element_sum() / 3.0 / own.max(1e-12)).sqrt().clamp(1.0, evening))
+        };
+        let (of_sensors, sighted) = (setting.terms.sensors.iter().flat_map(of_sensor), f64::from(!is_blind));
+        let allowance = of_sensors.clone().sum::<f64>() * f64::from(WORST_ERROR);
+        let weights = [environment, crossing, deviation * sighted, speed, effort, arrival * sighted, gait];
+        let each = setting.terms.reward_names().into_iter().zip(weights.into_iter().chain(of_sensors));
+        let terms = each.enumerate().map(|(place, (name, weight))| Self { name, place, weight, allowance });
+        terms.filter(|term| term.weight > 0.0 && setting.task == Task::Target).collect()
+    }
+
+    /// For the last `seconds`, in which the journey's sums went from `before` to `after`.
+    pub fn reward(
+        &self,
+        setting: &Setting,
+        settings: &TrialSettings,
+        [before, after]: [&[f32]; 2],
+        style: Style,
+        has_fallen: bool,
+        seconds: f64,
+    ) -> f32 {
+        let mut earned = f64::from(after[self.place] - before[self.place]) * TICK / seconds;
+        if self.place + 1 == REWARDS.len() {
+            let grace = grace(setting, Style { buzz: style.buzz * settings.calm as f32, ..style });
+            earned = (earned + settings.staying_up) * grace + self.allowance
+                - if has_fallen { settings.fall_cost } else { 0.0 };
+        }
+        (SCALE * self.weight * if earned.is_finite() { earned.clamp(-1e3, 1e3) } else { 0.0 }) as f32
+    }
 }

@@ -68,12 +68,16 @@ settings!(NetworkSettings, NetworkChanges {
     depth: usize = 2, Count(1..=6);
     /// tanh between layers, instead of ReLU.
     uses_tanh: bool = false, Switch;
+    /// ELU between the actor's layers, instead of ReLU.
+    uses_elu: bool = false, Switch;
     /// The time between two actions, in sqrt(size / g).
     interval: f64 = 0.1, Number(0.01..=1.0);
     /// Each output is a muscle's excitation, instead of a joint's target for the stretch reflexes.
     drives_muscles: bool = false, Switch;
     /// It sees each bone's rotation and velocities, instead of the trunk, joints, feet and clock.
     senses_bones: bool = false, Switch;
+    /// With a target: it sees what the Learn to Move environment shows, and no guide.
+    senses_environment: bool = false, Switch;
     /// When it starts from nothing: the clock's radians in one sqrt(size / g).
     tempo: f64 = 6.0, Number(1.5..=9.0);
     /// When it starts from nothing: how far it can move a joint's target, in halves of the joint's range.
@@ -99,6 +103,33 @@ settings!(TrialSettings, TrialChanges {
     leash: f64 = 0.3, Number(0.01..=100.0);
     /// In imitating: the reward is that of the stairs-and-ramps paper.
     rewards_as_paper: bool = false, Switch;
+    /// With a target: the share of trials in which it is moved to a random place.
+    turns: f64 = 0.2, Number(0.0..=1.0);
+    /// With a target: the share of trials in which it is twice as far, so that more of the practice is walking.
+    further: f64 = 0.4, Number(0.0..=1.0);
+    /// With a target: the share of the other trials in which it is a step or two away, to practise stopping and standing.
+    nearer: f64 = 0.35, Number(0.0..=1.0);
+});
+
+settings!(Rewards, RewardChanges {
+    /// The weight of the Learn to Move environment's own reward. A term with no weight is left out.
+    environment: f64 = 0.0, Number(0.0..=100.0);
+    /// Of the penalty for crossing the legs.
+    crossing: f64 = 0.0, Number(0.0..=100.0);
+    /// Of the penalty for a velocity that is not the field's.
+    deviation: f64 = 0.15, Number(0.0..=100.0);
+    /// Of the bonus for moving at all.
+    speed: f64 = 0.0, Number(0.0..=100.0);
+    /// Of the penalty for exciting muscles.
+    effort: f64 = 0.1, Number(0.0..=100.0);
+    /// Of the bonus for being at the target.
+    arrival: f64 = 0.3, Number(0.0..=100.0);
+    /// Of staying up and keeping to the guide's stride.
+    gait: f64 = 1.0, Number(0.0..=100.0);
+    /// Of the error in each of a sensor's angles, in radians.
+    sensor: f64 = 14.0, Number(0.0..=100.0);
+    /// An angle that sways less than its sensor's others weighs up to so many times more.
+    evening: f64 = 1.6, Number(1.0..=10.0);
 });
 
 #[derive(Default, Deserialize)]
@@ -106,23 +137,31 @@ settings!(TrialSettings, TrialChanges {
 struct Changes {
     network: NetworkChanges,
     trials: TrialChanges,
+    rewards: RewardChanges,
     ppo: ppo::Changes,
     sac: sac::Changes,
     ddpg: ddpg::Changes,
 }
 
-/// What imitating does better with. Sideways balance is what takes longest to learn: it needs noise that lasts, a
+/// What a human that follows a reference or a guide does better with. Sideways balance is what takes longest to learn: it needs noise that lasts, a
 /// reward for staying up, and no shoves.
-const FOR_IMITATING: &str = "(
+const FOR_HUMANS: &str = "(
     network: (width: 96, interval: 0.075, reach: 1.1),
     trials: (hardship: 0, staying_up: 0.5, fall_cost: 10, calm: 0.05),
-    ppo: (noise: 0.4, entropy: 0.01, divergence: 0.04, horizon: 32),
+    ppo: (noise: 0.4, entropy: 0.01, divergence: 0.04, horizon: 32, warm_up: 400, gentleness: 0.9, first_rate: 0.03, averaging: 0.9),
+    sac: (discount: 0.98, entropy: 0, gentleness: 0.5, actor_rate: 0.0004, anchoring: 2, worlds: 256, batch: 512, steps: 5, warm_up: 2000),
+)";
+/// Its penalties must not make falling the easy way out, and a sway of a degree shows only in large, quiet batches.
+const FOR_A_TARGET: &str = "(
+    trials: (staying_up: 0.8),
+    ppo: (worlds: 512, batch: 2048, divergence: 0.025, entropy: 0.004, warm_up: 300, gentleness: 0.5),
 )";
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Settings {
     pub network: NetworkSettings,
     pub trials: TrialSettings,
+    pub rewards: Rewards,
     pub ppo: ppo::Settings,
     pub sac: sac::Settings,
     pub ddpg: ddpg::Settings,
@@ -130,7 +169,12 @@ pub struct Settings {
 
 impl Settings {
     pub fn for_task(task: Task) -> Self {
-        Self::default().changed_by(if task == Task::Imitate { FOR_IMITATING } else { "()" }).expect("they are tested")
+        let changes: &[_] = match task {
+            Task::Imitate => &[FOR_HUMANS],
+            Task::Target => &[FOR_HUMANS, FOR_A_TARGET],
+            _ => &[],
+        };
+        changes.iter().fold(Self::default(), |settings, text| settings.changed_by(text).expect("they are tested"))
     }
 
     pub fn changed_by_file(&self, path: &Path) -> Result<Self> {
@@ -139,10 +183,11 @@ impl Settings {
 
     /// Whatever the text leaves out stays as it is.
     pub fn changed_by(&self, text: &str) -> Result<Self> {
-        let Changes { network, trials, ppo, sac, ddpg } = file::from_ron(text, 1)?;
+        let Changes { network, trials, rewards, ppo, sac, ddpg } = file::from_ron(text, 1)?;
         let mut settings = Self {
             network: self.network.with(network),
             trials: self.trials.with(trials),
+            rewards: self.rewards.with(rewards),
             ppo: self.ppo.with(ppo),
             sac: self.sac.with(sac),
             ddpg: self.ddpg.with(ddpg),
@@ -162,7 +207,12 @@ impl Settings {
             Method::Sac => self.sac.knobs(),
             Method::Ddpg => self.ddpg.knobs(),
         };
-        vec![(method.name(), own), ("network", self.network.knobs()), ("trials", self.trials.knobs())]
+        vec![
+            (method.name(), own),
+            ("network", self.network.knobs()),
+            ("trials", self.trials.knobs()),
+            ("rewards", self.rewards.knobs()),
+        ]
     }
 
     pub fn check(&mut self) -> Result<()> {

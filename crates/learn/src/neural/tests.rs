@@ -6,7 +6,7 @@ use sinew_control::network::{Activation, Drive, Senses};
 use sinew_control::{Network, random_stream};
 use sinew_physics::Lanes;
 
-use super::agent::Start;
+use super::agent::{Pupil, Start};
 use super::batch::{Batch, Ending, Shape, Step};
 use super::net::{Net, normals, random_layers};
 use super::{Settings, agent};
@@ -38,7 +38,12 @@ impl Batch for Regulator {
         self.steps += 1;
         let is_cut = self.steps.is_multiple_of(2);
         self.states = reached.iter().map(|&x| if is_cut { self.random.random_range(-1.0..1.0) } else { x }).collect();
-        Step { rewards, endings: vec![if is_cut { Ending::TimeLimit } else { Ending::None }; SHAPE.worlds], reached }
+        Step {
+            rewards,
+            terms: Vec::new(),
+            endings: vec![if is_cut { Ending::TimeLimit } else { Ending::None }; SHAPE.worlds],
+            reached,
+        }
     }
 }
 
@@ -48,7 +53,8 @@ fn learned(method: Method, rounds: usize, on_off: bool) -> Vec<f32> {
     (settings.ppo.discount, settings.sac.discount, settings.ddpg.discount) = (DISCOUNT, DISCOUNT, DISCOUNT);
     (settings.sac.steps, settings.ddpg.steps, settings.sac.entropy, settings.ppo.on_off) = (1, 1, -1.0, on_off);
     let layers = random_layers(&[1, 32, 32, 1], 0.05, &mut random);
-    let start = Start { shape: SHAPE, layers: &layers, activation: Activation::Relu, is_trained: false };
+    let start =
+        Start { shape: SHAPE, layers: &layers, activation: Activation::Relu, is_trained: false, terms: Vec::new() };
     let mut agent = agent(method, &settings, &start, &mut random);
     let mut worlds = Regulator { states: vec![0.0; SHAPE.worlds], steps: 0, random: random_stream(2, 0) };
     (0..rounds).for_each(|_| agent.round(&mut worlds, &mut random));
@@ -74,17 +80,39 @@ fn with_switches_ppo_pushes_towards_the_middle() {
 #[test]
 fn a_brain_decides_as_burn_does() {
     let mut random = random_stream(3, 0);
-    for activation in [Activation::Relu, Activation::Tanh] {
+    for activation in [Activation::Relu, Activation::Tanh, Activation::Elu] {
         let mut layers = random_layers(&[7, 20, 12, 5], 1.0, &mut random);
         layers.iter_mut().for_each(|layer| layer.biases = normals(layer.biases.len(), &mut random));
         let (inputs, net) = (normals(7, &mut random), Net::new(&layers, activation));
         let (drive, senses) = (Drive::Muscles, Senses::Joints);
-        let brain =
-            Network { hold: 1, senses, drive, means: vec![], scales: vec![], activation, layers: net.layers(5) };
+        let brain = Network {
+            hold: 1,
+            senses,
+            sees_field: false,
+            drive,
+            means: vec![],
+            scales: vec![],
+            activation,
+            layers: net.layers(5),
+        };
         let ours = brain.decide(inputs.iter().copied().map(Lanes::splat).collect());
         assert!(
             ours.len() == 5
                 && ours.iter().zip(net.apply(&inputs)).all(|(ours, burns)| (ours[0] - burns.tanh()).abs() < 1e-5)
         );
     }
+}
+
+#[test]
+fn adding_or_removing_a_term_leaves_the_other_outputs_unchanged() {
+    let mut random = random_stream(4, 0);
+    let net = Net::new(&random_layers(&[5, 16, 3], 1.0, &mut random), Activation::Relu);
+    let (mut pupil, inputs) = (Pupil::new(net.clone(), vec![net], 0.0, false), normals(5, &mut random));
+    pupil.terms = ["speed", "effort", "entropy"].map(String::from).into();
+    let before = pupil.critics[0].net.apply(&inputs);
+    pupil.set_terms(&["effort", "pelvis yaw", "entropy"].map(String::from));
+    for critic in [&pupil.critics[0].net, &pupil.critics[0].slow] {
+        assert_eq!(critic.apply(&inputs), [before[1], 0.0, before[2]]);
+    }
+    assert!(before.iter().all(|value| value.abs() > 0.01));
 }

@@ -47,6 +47,19 @@ impl Trainee {
         }
     }
 
+    /// Gives it an output for each of `sources`: one that it had, unchanged, or else a new one that says 0.
+    pub fn set_outputs(&mut self, sources: &[Option<usize>]) {
+        let last = self.moments.len() - 2;
+        let moments = self.moments[last..]
+            .iter_mut()
+            .flat_map(|state| [&mut state.momentum.moment_1, &mut state.momentum.moment_2]);
+        for tensor in self.net.parameters[last..].iter_mut().chain(&mut self.slow.parameters[last..]).chain(moments) {
+            let (width, old) = (tensor.dims()[1], values(tensor.clone()));
+            let new = old.chunks(width).flat_map(|row| sources.iter().map(|source| source.map_or(0.0, |it| row[it])));
+            *tensor = rows(new.collect(), sources.len());
+        }
+    }
+
     fn step(&mut self, rate: f64, gradients: Vec<Rows>) {
         let adam = AdamConfig::new().with_epsilon(1e-8).build();
         // Each tensor is handed over whole, so that burn can change it in place.

@@ -6,7 +6,7 @@ use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 use sinew_control::network::{Activation, Drive, Senses};
 use sinew_control::rhythm::FEATURES;
-use sinew_control::{Network, Rhythm, Setting};
+use sinew_control::{Network, Rhythm, Setting, Task};
 use sinew_physics::TICK;
 
 use super::Settings;
@@ -39,10 +39,12 @@ pub fn wire(
     random: &mut Pcg64Mcg,
 ) -> Wired {
     let (own, layout) = (&settings.network, Layout::new(setting));
+    let has_target = setting.task == Task::Target;
     let mut rhythm = gait.cloned().unwrap_or_else(|| Rhythm { tempo: own.tempo as f32, ..template(setting, &layout) });
     let reaches: Vec<_> = layout.joints.iter().map(|joint| (own.reach * joint.reach) as f32).collect();
     let drive = match (has_switches, own.drives_muscles) {
         (true, _) => Drive::Switches,
+        (_, true) if has_target => Drive::Groups,
         (_, true) => Drive::Muscles,
         _ => Drive::Postures(reaches),
     };
@@ -54,11 +56,21 @@ pub fn wire(
     }
     let mut network = Network {
         hold: (own.interval * setting.scale.time / TICK / f64::from(rhythm.period)).round().clamp(1.0, 100.0) as u32,
-        senses: if own.senses_bones { Senses::Bones } else { Senses::Joints },
+        senses: match () {
+            () if own.senses_bones => Senses::Bones,
+            () if has_target && (own.senses_environment || !matches!(drive, Drive::Postures(_))) => Senses::Environment,
+            () if has_target => Senses::Guided,
+            () => Senses::Joints,
+        },
+        sees_field: false,
         drive,
         means: Vec::new(),
         scales: Vec::new(),
-        activation: if own.uses_tanh { Activation::Tanh } else { Activation::Relu },
+        activation: match () {
+            () if own.uses_tanh => Activation::Tanh,
+            () if own.uses_elu => Activation::Elu,
+            () => Activation::Relu,
+        },
         layers: Vec::new(),
     };
     let (seen, actions) =
@@ -86,8 +98,7 @@ fn survey(
     network: &mut Network,
     random: &mut Pcg64Mcg,
 ) -> f64 {
-    let mut bodies =
-        Bodies::new(setting, rhythm, network, &settings.trials, SURVEY[0], random.random()).watched_by(rhythm);
+    let mut bodies = Bodies::new(setting, rhythm, network, settings, SURVEY[0], random.random()).watched_by(rhythm);
     let (shape, mut seen, mut advised) = (bodies.shape(), Vec::new(), Vec::new());
     for _ in 0..SURVEY[1] {
         let action = |normal: f32| if is_gait { idle(&network.drive) } else { (0.6 * normal).tanh() };

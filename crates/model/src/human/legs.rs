@@ -57,6 +57,12 @@ pub struct Leg {
     pub groups: [Vec<usize>; 11],
 }
 
+impl Leg {
+    pub fn joints(&self) -> [usize; 3] {
+        [self.hip, self.knee, self.ankle]
+    }
+}
+
 impl Legs {
     /// Refuses with a list of all that is missing.
     pub fn of(body: &Body) -> Result<Self> {

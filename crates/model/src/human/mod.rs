@@ -5,7 +5,7 @@ mod walker;
 
 use serde::{Deserialize, Serialize};
 
-use crate::body::{Material, Shape};
+use crate::body::{Material, Shape, Spring};
 use crate::{Body, Refusal, Result, file, osim, require};
 pub use legs::{Group, Leg, Legs};
 
@@ -23,6 +23,12 @@ pub struct Human {
     /// A further factor for each of these muscles.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub muscles: Vec<(String, f64)>,
+    /// A stiffness in N·m/rad about the rest angle, and a damping in N·m·s/rad, for each of these coordinates.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stiffened: Vec<(String, f64, f64)>,
+    /// Kilograms that each of these bones carries at its centre of mass.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub loads: Vec<(String, f64)>,
     /// The resting `lumbar_extension`, in degrees.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lumbar: Option<f64>,
@@ -62,7 +68,16 @@ fn one() -> f64 {
 
 impl Human {
     pub fn new(base: Base) -> Self {
-        Self { format: FORMAT, strength: 1.0, muscles: Vec::new(), lumbar: None, foundation: None, base }
+        Self {
+            format: FORMAT,
+            strength: 1.0,
+            muscles: Vec::new(),
+            stiffened: Vec::new(),
+            loads: Vec::new(),
+            lumbar: None,
+            foundation: None,
+            base,
+        }
     }
 
     pub fn parse(text: &str) -> Result<Self> {
@@ -88,6 +103,19 @@ impl Human {
             require!(is_factor(*factor), "muscle {name:?}: its factor must be from 0 to 10");
             let muscle = body.muscles.iter_mut().find(|muscle| muscle.name == *name);
             muscle.ok_or_else(|| Refusal(format!("has no muscle {name:?}")))?.strength *= factor;
+        }
+        file::require_names("stiffened coordinate", self.stiffened.iter().map(|(name, ..)| name))?;
+        for &(ref name, stiffness, damping) in &self.stiffened {
+            let coordinate = body.coordinate(name).ok_or_else(|| Refusal(format!("has no coordinate {name:?}")))?;
+            let is_sound = [stiffness, damping].iter().all(|it| (0.0..=1e4).contains(it));
+            require!(is_sound, "coordinate {name:?}: its stiffness and damping must be from 0 to 10000");
+            body.springs.push(Spring { coordinate, stiffness, rest: body.coordinates[coordinate].rest, damping });
+        }
+        file::require_names("loaded bone", self.loads.iter().map(|(name, _)| name))?;
+        for (name, mass) in &self.loads {
+            require!((0.0..=500.0).contains(mass), "bone {name:?}: its load must be from 0 to 500 kg");
+            let bone = body.bones.iter_mut().find(|bone| bone.name == *name);
+            bone.ok_or_else(|| Refusal(format!("has no bone {name:?}")))?.inertia.mass += mass;
         }
         if let Some(degrees) = self.lumbar {
             require!(degrees.abs() <= 90.0, "`lumbar` must be within 90 degrees of zero");

@@ -6,6 +6,7 @@ use glam::{DMat3, DQuat, DVec2, DVec3, EulerRot, FloatExt, Vec3Swizzles};
 use super::feet::{Foot, SINKING, reach};
 use super::{INTERVAL, Rows, STANDING_ROWS, eased, smoothed};
 use crate::human::Legs;
+use crate::signal::quantile;
 use crate::{Arena, Body, Result, require, rotation};
 
 /// A recording that heads further than this off x, in radians, is turned.
@@ -46,13 +47,6 @@ pub fn fit(mut rows: Rows, body: &Body, legs: &Legs, arena: &Arena) -> Result<(R
     fitter.clear_edges(&mut rows);
     fitter.settle(&mut rows);
     Ok((recorded, rows))
-}
-
-/// The value that this share of them lie below.
-fn quantile(values: impl Iterator<Item = f64>, share: f64) -> Option<f64> {
-    let mut values: Vec<_> = values.collect();
-    values.sort_by(f64::total_cmp);
-    values.get((values.len().saturating_sub(1) as f64 * share) as usize).copied()
 }
 
 fn shift(rows: &mut [Vec<f64>], coordinate: usize, amount: f64) {

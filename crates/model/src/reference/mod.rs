@@ -116,20 +116,7 @@ fn eased(share: f64) -> f64 {
     share * share * (3.0 - 2.0 * share)
 }
 
-/// A Gaussian mean of each value's neighbours, `spread` seconds wide. Each value comes with its weight.
+/// With a deviation of `spread` seconds.
 fn smoothed(values: &[(f64, f64)], spread: f64) -> Vec<f64> {
-    let (spread, last) = (spread / INTERVAL, values.len() as isize - 1);
-    let kernel = || {
-        (-3 * spread as isize..=3 * spread as isize)
-            .map(|step| (step, libm::exp(-0.5 * (step as f64 / spread).powi(2))))
-    };
-    let kernel: Vec<_> = kernel().collect();
-    let mean = |middle: isize| {
-        let near = kernel.iter().map(|&(step, near)| (values[(middle + step).clamp(0, last) as usize], near));
-        let (sum, total) = near.fold((0.0, 0.0), |(sum, total), ((value, weight), near)| {
-            (sum + value * weight * near, total + weight * near)
-        });
-        sum / total
-    };
-    (0..=last).map(mean).collect()
+    crate::signal::smoothed(values, spread / INTERVAL)
 }

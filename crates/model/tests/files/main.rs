@@ -2,7 +2,9 @@
 
 mod arena;
 mod creature;
+mod imu;
 mod osim;
+mod reference;
 mod table;
 
 use sinew_model::Result;

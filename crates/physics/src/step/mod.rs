@@ -20,7 +20,7 @@ use fearless_simd::Simd;
 use sinew_model::motion::Frame;
 
 use crate::vector::Real;
-use crate::{Inputs, Model, Readings};
+use crate::{Inputs, Lanes, Model, Readings};
 pub use state::Batch;
 
 /// Runs each stage as its own function, compiled for the batch's instructions.
@@ -79,6 +79,7 @@ pub trait Stepper: Send + Sync {
     fn advance(&mut self, model: &Model, steps: u32, first: usize, inputs: &Inputs, readings: &mut Readings);
     /// In the first lane, a muscle's length and its moment arm about each degree of freedom.
     fn measure(&mut self, model: &Model, muscle: usize) -> (f32, Vec<f32>);
+    fn feel_fibres(&self, model: &Model, first: usize, fibres: &mut [[Lanes; 2]]);
 }
 
 impl<S: Simd> Stepper for Batch<S> {
@@ -101,6 +102,10 @@ impl<S: Simd> Stepper for Batch<S> {
             self.step(model);
         }
         stages! { self: exchange::publish(self, model, first, readings); }
+    }
+
+    fn feel_fibres(&self, model: &Model, first: usize, fibres: &mut [[Lanes; 2]]) {
+        stages! { self: muscle::feel(self, model, first, fibres); }
     }
 
     fn measure(&mut self, model: &Model, muscle: usize) -> (f32, Vec<f32>) {

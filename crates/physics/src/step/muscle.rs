@@ -7,9 +7,9 @@
 use fearless_simd::Simd;
 
 use super::state::{Balance, Batch};
-use crate::Model;
 use crate::model::fibre::{Fibre, Law, Millard, Thelen};
 use crate::vector::Real;
+use crate::{Lanes, Model};
 
 /// Three short loops and not one long one, so that the processor can overlap several muscles.
 #[inline(always)]
@@ -20,10 +20,7 @@ pub fn contract<S: Simd>(batch: &mut Batch<S>, model: &Model) {
     for (muscle, fibre) in batch.muscles.iter_mut().zip(&model.fibres) {
         let Balance { active, load: [load, load_stiffness], tendon: [tendon, tendon_stiffness] } = muscle.balance;
         let (give, active) = (load_stiffness * fibre.stride, (muscle.activation * active).max(1e-6));
-        let speed = match &fibre.law {
-            Law::Thelen(law) => law.speed(load, give, active, muscle.activation),
-            Law::Millard(law) => law.speed(load, give, active),
-        };
+        let speed = fibre.speed(load, give, active, muscle.activation);
         let change = (speed * fibre.stride).max(-muscle.fibre + fibre.shortest);
         muscle.fibre += change;
         muscle.tension = tendon_stiffness.mul_add(-change, tendon).max(0.0) * fibre.strength;
@@ -62,7 +59,28 @@ pub fn settle<S: Simd>(batch: &mut Batch<S>, model: &Model) {
     }
 }
 
+/// Each fibre's force and speed at this very instant, which is a step of no length.
+#[inline(always)]
+pub fn feel<S: Simd>(batch: &Batch<S>, model: &Model, first: usize, fibres: &mut [[Lanes; 2]]) {
+    for ((muscle, fibre), [force, speed]) in batch.muscles.iter().zip(&model.fibres).zip(fibres) {
+        let (Balance { active, load: [load, _], tendon: [tendon, _] }, length) =
+            (fibre.balance(muscle.fibre, muscle.path_length), muscle.fibre);
+        (tendon * length / length.mul_add(length, -fibre.height_squared).sqrt()).store(force, first);
+        let share = fibre.speed(load, load.all(0.0), (muscle.activation * active).max(1e-6), muscle.activation);
+        (share * (fibre.stride / model.dt)).store(speed, first);
+    }
+}
+
 impl Fibre {
+    /// In maximum speeds.
+    #[inline(always)]
+    fn speed<S: Simd>(&self, load: Real<S>, give: Real<S>, active: Real<S>, activation: Real<S>) -> Real<S> {
+        match &self.law {
+            Law::Thelen(law) => law.speed(load, give, active, activation),
+            Law::Millard(law) => law.speed(load, give, active),
+        }
+    }
+
     #[inline(always)]
     fn balance<S: Simd>(&self, length: Real<S>, path_length: Real<S>) -> Balance<S> {
         let (mut along, mut secant) = (length, length.all(1.0));

@@ -1,0 +1,80 @@
+//! Distils SAC's actor and critics into wider ones that also see the field, with noise in its place
+//! ("Inertia-Constrained Reinforcement Learning", equation 17).
+
+use burn::tensor::Tensor;
+use rand_pcg::Pcg64Mcg;
+use sinew_control::Network;
+use sinew_control::environment::FIELD_OBSERVATIONS;
+
+use super::agent::{Agent, Pupil};
+use super::memory::Sample;
+use super::net::{normals, random_layers, rows};
+use super::sac::{self, gaussian};
+use super::trainee::{Trainee, descend};
+
+const BATCH: usize = 128;
+/// The deviation of the noise. The real field is scaled down to as much.
+const NOISE: f32 = 0.1;
+
+pub struct Distilling {
+    teacher: Box<dyn Agent>,
+    pub student: Box<dyn Agent>,
+    /// The student's own terms. Meanwhile its critics have the teacher's.
+    terms: Vec<String>,
+    rate: f64,
+}
+
+/// As deep as the teacher's, and knowing nothing.
+pub fn widened(teacher: &Network, width: usize, random: &mut Pcg64Mcg) -> Network {
+    let [means, scales] = [(0.0, &teacher.means), (NOISE, &teacher.scales)]
+        .map(|(it, own)| [&vec![it; FIELD_OBSERVATIONS][..], own].concat());
+    let mut widths: Vec<_> = [means.len()].into_iter().chain(teacher.layers.iter().map(|it| it.biases.len())).collect();
+    widths[1..teacher.layers.len()].fill(width);
+    Network { sees_field: true, means, scales, layers: random_layers(&widths, 0.05, random), ..teacher.clone() }
+}
+
+impl Distilling {
+    pub fn new(teacher: Box<dyn Agent>, mut student: Box<dyn Agent>, settings: &sac::Settings) -> Self {
+        let terms = student.pupil().terms.clone();
+        student.pupil_mut().set_terms(&teacher.pupil().terms);
+        Self { teacher, student, terms, rate: settings.distil_rate }
+    }
+
+    /// One update of each network, on what the teacher remembers. Returns how many there have been.
+    pub fn round(&mut self, random: &mut Pcg64Mcg) -> usize {
+        let (teacher, memory) = (self.teacher.pupil(), self.teacher.memory().expect("SAC has a memory"));
+        let places = memory.draw(BATCH, random);
+        let shard = |places: Vec<usize>| {
+            let Sample { observations, actions, .. } = memory.sample(&places);
+            let noise = rows(normals(places.len() * FIELD_OBSERVATIONS, random), FIELD_OBSERVATIONS) * NOISE;
+            (Tensor::cat(vec![noise, observations.clone()], 1), observations, actions)
+        };
+        let shards: Vec<_> = places.into_iter().map(shard).collect();
+        let Pupil { actor, critics, .. } = self.student.pupil_mut();
+        descend(&mut [actor], self.rate, &shards, |nets, (wide, narrow, _)| {
+            let ([mean, log], [wanted, wanted_log]) =
+                (gaussian(nets[0].forward(wide.clone())), gaussian(teacher.actor.slow.forward(narrow.clone())));
+            // The divergence of two Gaussians, but for a constant. The tanh after them changes nothing.
+            let spread = ((log.clone() * 2.0).exp() + (mean - wanted).square()) * (wanted_log * -2.0).exp();
+            ((spread * 0.5 - log).mean(), 0.0)
+        });
+        for (critic, known) in critics.iter_mut().zip(&teacher.critics) {
+            descend(&mut [critic], self.rate, &shards, |nets, (wide, narrow, actions)| {
+                let [wide, narrow] = [wide, narrow].map(|it| Tensor::cat(vec![it.clone(), actions.clone()], 1));
+                ((nets[0].forward(wide) - known.net.forward(narrow)).square().mean(), 0.0)
+            });
+        }
+        actor.slow.approach(&actor.net, 0.03);
+        actor.steps()
+    }
+
+    /// The student, ready to train on with the real field, and with the terms that need it.
+    pub fn finish(mut self) -> Box<dyn Agent> {
+        let pupil = self.student.pupil_mut();
+        pupil.actor = Trainee::new(pupil.actor.slow.clone());
+        pupil.critics.iter_mut().for_each(|critic| *critic = Trainee::new(critic.net.clone()));
+        (pupil.dial, pupil.is_gentle) = (self.teacher.pupil().dial, self.teacher.pupil().is_gentle);
+        pupil.set_terms(&self.terms);
+        self.student
+    }
+}

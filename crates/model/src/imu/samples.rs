@@ -1,0 +1,194 @@
+//! What a sensor measured, in SI units, from a Shimmer or Xsens export or a plain table.
+
+use std::io::{self, Write};
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use glam::{DQuat, DVec3, EulerRot};
+
+use super::channels::{Channel, words_and_unit};
+use crate::signal::quantile;
+use crate::table::LIMIT_MB;
+use crate::{GRAVITY, Result, Table, file, refuse, require};
+
+/// In samples a second.
+pub const RATES: RangeInclusive<f64> = 10.0..=2000.0;
+const LEAST_SECONDS: f64 = 2.0;
+/// A trunk turns slower than this in rad/s, and in any walk faster than this in deg/s.
+const FASTEST_TURN: f64 = 8.0;
+/// No sensor measures more, in m/s² or in rad/s.
+const RANGE: f64 = 5000.0;
+
+/// Vectors are in the sensor's own axes.
+#[derive(Debug, Clone)]
+pub struct Samples {
+    /// Rising, in seconds.
+    pub times: Vec<f64>,
+    /// Specific force: at rest it points up.
+    pub forces: Vec<DVec3>,
+    /// In rad/s. Empty if it gives only its orientation.
+    pub rates: Vec<DVec3>,
+    /// Into a world whose z is up or down. Empty if it gives none.
+    pub orientations: Vec<DQuat>,
+}
+
+fn are_titles(titles: &[String]) -> bool {
+    Channel::Force.is_among(titles)
+}
+
+impl Samples {
+    /// Whether the file is a sensor's. Only its first lines are parsed.
+    pub fn are_in(path: &Path) -> bool {
+        file::read(path, LIMIT_MB, |text| {
+            let head = text.match_indices('\n').nth(200).map_or(text, |(end, _)| &text[..end]);
+            Ok(Table::parse_untimed(head, are_titles).map_or(true, |it| it.is_some()))
+        })
+        .unwrap_or(false)
+    }
+
+    /// Of its rows, which needs no rate.
+    pub fn count(path: &Path) -> Result<usize> {
+        file::read(path, LIMIT_MB, |text| Ok(Table::parse_untimed(text, are_titles)?.map_or(0, |it| it.times.len())))
+    }
+
+    /// A `rate` that is given counts, whatever the file says.
+    pub fn open(path: &Path, rate: Option<f64>) -> Result<Self> {
+        file::read(path, LIMIT_MB, |text| Self::parse(text, rate))
+    }
+
+    pub fn parse(text: &str, rate: Option<f64>) -> Result<Self> {
+        let Some(table) = Table::parse_untimed(text, are_titles)? else {
+            refuse!("has no columns of acceleration with gravity in it, such as acc_x, acc_y and acc_z")
+        };
+        let Some(forces) = vectors(&table, Channel::Force)? else {
+            refuse!("lacks one of the accelerometer's three axes")
+        };
+        let (rates, orientations) = (rates(&table)?, orientations(&table)?);
+        require!(
+            !rates.is_empty() || !orientations.is_empty(),
+            "has neither a gyroscope's columns, such as gyr_x, gyr_y and gyr_z, nor an orientation"
+        );
+        let times = times(&table, &forces, rate)?;
+        require!(
+            times[times.len() - 1] - times[0] >= LEAST_SECONDS,
+            "has only {} rows, which is too short: a walk needs {LEAST_SECONDS} s at least",
+            times.len()
+        );
+        let usual = quantile(forces.iter().map(|force| force.length()), 0.5).unwrap_or(0.0);
+        let Some(one_g) = [1.0, GRAVITY, 1000.0].into_iter().find(|one_g| (0.7..1.4).contains(&(usual / one_g))) else {
+            refuse!(
+                "its acceleration is usually {usual:.3}, which is not gravity in g, mg or m/s²; export it calibrated, with gravity"
+            )
+        };
+        let forces: Vec<_> = forces.into_iter().map(|force| force * GRAVITY / one_g).collect();
+        require!(forces.iter().chain(&rates).all(|it| it.length() < RANGE), "holds a value beyond any sensor's range");
+        Ok(Self { times, forces, rates, orientations })
+    }
+
+    /// Between two samples, in seconds.
+    pub fn interval(&self) -> f64 {
+        quantile(self.times.array_windows().map(|[a, b]| b - a), 0.5).unwrap_or(0.0)
+    }
+
+    pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        let titles = [("acc", "m/s^2"), ("gyr", "rad/s")]
+            .map(|(it, unit)| ["x", "y", "z"].map(|axis| format!("{it}_{axis} ({unit})")));
+        writeln!(out, "time,{},quat_w,quat_x,quat_y,quat_z", titles.concat().join(","))?;
+        for (((time, force), rate), turn) in
+            self.times.iter().zip(&self.forces).zip(&self.rates).zip(&self.orientations)
+        {
+            let values =
+                [force.to_array(), rate.to_array()].concat().into_iter().chain([turn.w, turn.x, turn.y, turn.z]);
+            writeln!(out, "{time:.4},{}", values.map(|it| format!("{it:.6}")).collect::<Vec<_>>().join(","))?;
+        }
+        Ok(())
+    }
+}
+
+fn unit(table: &Table, column: usize) -> String {
+    words_and_unit(&table.names[column]).1 + &table.units[column]
+}
+
+/// For each part, its column's values. Exports keep the titles of outputs that were switched off.
+fn parts(table: &Table, channel: Channel) -> Result<Option<Vec<Vec<f64>>>> {
+    let is_filled = |columns: &Vec<usize>| table.cells(columns[0]).any(|value| value.is_finite());
+    let columns = channel.find(&table.names)?.filter(is_filled);
+    columns.map(|columns| columns.into_iter().map(|column| table.column(column)).collect()).transpose()
+}
+
+fn vectors(table: &Table, channel: Channel) -> Result<Option<Vec<DVec3>>> {
+    let vector = |parts: &[Vec<f64>], row: usize| DVec3::new(parts[0][row], parts[1][row], parts[2][row]);
+    Ok(parts(table, channel)?.map(|parts| (0..table.times.len()).map(|row| vector(&parts, row)).collect()))
+}
+
+fn rates(table: &Table) -> Result<Vec<DVec3>> {
+    let rates = vectors(table, Channel::Rate)?.unwrap_or_default();
+    let unit = Channel::Rate.find(&table.names)?.map(|columns| unit(table, columns[0])).unwrap_or_default();
+    let is_fast = quantile(rates.iter().map(|rate| rate.length()), 0.999) > Some(FASTEST_TURN);
+    let in_degrees = ["deg", "°", "dps"].iter().any(|it| unit.contains(it)) || (!unit.contains("rad") && is_fast);
+    Ok(rates.into_iter().map(|rate| if in_degrees { rate.map(f64::to_radians) } else { rate }).collect())
+}
+
+fn orientations(table: &Table) -> Result<Vec<DQuat>> {
+    if let Some(parts) = parts(table, Channel::Quaternion)? {
+        let each = (0..table.times.len())
+            .map(|row| DQuat::from_xyzw(parts[1][row], parts[2][row], parts[3][row], parts[0][row]));
+        return Ok(each.map(DQuat::normalize).collect());
+    }
+    let angles = vectors(table, Channel::Euler)?.unwrap_or_default().into_iter().map(|it| it.map(f64::to_radians));
+    Ok(angles.map(|it| DQuat::from_euler(EulerRot::ZYX, it.z, it.y, it.x)).collect())
+}
+
+/// From the given rate, or else from a clock, or else from Xsens's increments.
+fn times(table: &Table, forces: &[DVec3], rate: Option<f64>) -> Result<Vec<f64>> {
+    let titled = |names: &[&str]| {
+        (0..table.names.len()).find(|&column| {
+            let is_named = words_and_unit(&table.names[column]).0.iter().any(|word| names.contains(&&**word));
+            is_named && table.cells(column).all(f64::is_finite)
+        })
+    };
+    let clock = titled(&["time", "t", "timestamp", "sampletimefine", "seconds"]).map(|column| clock(table, column));
+    let from_increments = || {
+        let increments = vectors(table, Channel::Increment).ok()??;
+        let rate = quantile(forces.iter().zip(increments).map(|(force, it)| force.length() / it.length()), 0.5)?;
+        Some(rate.round()).filter(|rate| RATES.contains(rate))
+    };
+    let rate = match (rate, clock) {
+        (Some(rate), _) => rate,
+        (None, Some(Ok(times))) => return Ok(times),
+        (None, trouble) => match (from_increments(), trouble) {
+            (Some(rate), _) => rate,
+            (None, Some(Err(trouble))) => refuse!("{trouble}; give its sampling rate with --rate"),
+            _ => refuse!("has no column of times; give its sampling rate with --rate"),
+        },
+    };
+    // Xsens counts its packets in 16 bits, which shows the ones that were lost.
+    let counter: Vec<_> =
+        titled(&["packetcounter"]).map_or(table.times.clone(), |column| table.cells(column).collect());
+    let steps =
+        counter.array_windows().map(|[a, b]| Some((b - a).rem_euclid(65536.0)).filter(|it| (1.0..rate).contains(it)));
+    let counts = steps.scan(0.0, |count, step| (*count += step.unwrap_or(1.0), Some(*count)).1);
+    Ok([0.0].into_iter().chain(counts).map(|count| count / rate).collect())
+}
+
+/// A clock in seconds that starts within a day keeps its own zero.
+fn clock(table: &Table, column: usize) -> Result<Vec<f64>> {
+    let (ticks, name) = (table.column(column)?, &table.names[column]);
+    require!(
+        ticks.is_sorted_by(|a, b| a < b),
+        "the times in {name:?} repeat or go back, as when a spreadsheet has rounded them"
+    );
+    let step = quantile(ticks.array_windows().map(|[a, b]| b - a), 0.5).unwrap_or(0.0);
+    let units: &[f64] = match () {
+        () if name.eq_ignore_ascii_case("SampleTimeFine") => &[1e-4],
+        () if unit(table, column) == "ms" || name.to_lowercase().ends_with("ms") => &[1e-3],
+        // It may just count the samples.
+        () if step == 1.0 => &[],
+        () => &[1.0, 1e-3, 1e-6, 1e-9],
+    };
+    let Some(&unit) = units.iter().find(|&unit| RATES.contains(&(1.0 / (step * unit)).round())) else {
+        refuse!("the times in {name:?} go up by {step}, in no unit that makes {RATES:?} samples a second")
+    };
+    let first = if unit == 1.0 && ticks[0].abs() < 86_400.0 { 0.0 } else { ticks[0] };
+    Ok(ticks.into_iter().map(|tick| (tick - first) * unit).collect())
+}
