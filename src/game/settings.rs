@@ -42,3 +42,9 @@ impl Settings {
         save_text(&folder.join(FILE), &file::to_ron("Settings", self, 1))
     }
 }
+
+#[test]
+fn format_1_opens_whole() {
+    let settings = Settings::open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats").as_ref()).unwrap();
+    assert!(settings == Settings { format: 1, scale: 1.15, shows_hints: false, trains_several: true, is_muted: true });
+}

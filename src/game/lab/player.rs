@@ -7,6 +7,8 @@ use sinew_model::file;
 use super::exhibit::Exhibit;
 use crate::game::shell::Shared;
 
+type Writer = fn(&Take, &mut dyn std::io::Write) -> std::io::Result<()>;
+
 pub struct Player {
     pub is_paused: bool,
     /// Simulated seconds in each real one.
@@ -52,7 +54,7 @@ pub fn exports(ui: &mut egui::Ui, exhibit: &Exhibit, shared: &mut Shared) {
     if ui.button("Brain…").on_hover_text("One file, with its body and its reference").clicked() {
         shared.dialogs.export_text(&exhibit.name, "brain", exhibit.brain.0.to_text());
     }
-    let tables: [(_, _, _, fn(&Take, &mut dyn std::io::Write) -> _); 2] = [
+    let tables: [(_, _, _, Writer); 2] = [
         ("CSV…", "csv", "Joint angles in degrees, muscle forces and ground forces", Take::write_csv),
         (".sto…", "sto", "States and excitations, for OpenSim", Take::write_sto),
     ];

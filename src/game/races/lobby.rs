@@ -127,7 +127,7 @@ impl Lobby {
 
     fn watch(&self, replay: Arc<Replay>, shared: &mut Shared) -> Wish {
         if self.is_friendly {
-            return Wish::Watch(Viewer::of_friendly(replay));
+            return Wish::Watch(Box::new(Viewer::of_friendly(replay)));
         }
         let (replays, class) = (&mut shared.library.replays, self.lineup.class);
         let ghost = replays.record(&replay.arena, class);
@@ -135,7 +135,7 @@ impl Lobby {
         let later = shared.library.arenas.items.iter().map(|(id, _)| id).skip_while(|id| **id != self.field.arena);
         let next = later.skip(1).find(|id| !id.is_own()).cloned();
         let stakes = Stakes { medals: self.medal_times(&self.field.arena).into(), is_best, next };
-        Wish::Watch(Viewer::of_race(replay, stakes, ghost))
+        Wish::Watch(Box::new(Viewer::of_race(replay, stakes, ghost)))
     }
 
     fn arenas(&mut self, ui: &mut egui::Ui, shared: &mut Shared) -> Option<Wish> {
@@ -166,11 +166,14 @@ impl Lobby {
             let (id, arena) = (&self.field.arena, arenas.get(&self.field.arena));
             if ui.button("New").on_hover_text("Build a course of your own").clicked() {
                 let number = arenas.items.iter().filter(|(id, _)| id.is_own()).count() + 1;
-                wish = Some(Wish::Edit(Editor::new(Arena::blank(format!("Arena {number}")), None)));
+                wish = Some(Wish::Edit(Box::new(Editor::new(Arena::blank(format!("Arena {number}")), None))));
             }
             if ui.button(if id.is_own() { "Edit" } else { "Edit a copy" }).clicked() {
                 let name = if id.is_own() { arena.name.clone() } else { format!("My {}", arena.name) };
-                wish = Some(Wish::Edit(Editor::new(Arena { name, ..arena.clone() }, id.is_own().then(|| id.clone()))));
+                wish = Some(Wish::Edit(Box::new(Editor::new(
+                    Arena { name, ..arena.clone() },
+                    id.is_own().then(|| id.clone()),
+                ))));
             }
             deletes = id.is_own() && ui.button("Delete").clicked();
         });
@@ -203,7 +206,7 @@ impl Lobby {
         if self.replays.is_empty() {
             ui.weak("Save one after a race, or drop a friend's on this window.");
         }
-        chosen.map(|replay| Wish::Watch(Viewer::of_replay(replay, true, shared)))
+        chosen.map(|replay| Wish::Watch(Box::new(Viewer::of_replay(replay, true, shared))))
     }
 
     fn entrants(&mut self, ui: &mut egui::Ui, shared: &mut Shared) -> Option<Wish> {

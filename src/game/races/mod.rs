@@ -36,10 +36,10 @@ enum Wish {
     Lobby,
     /// In another arena, if one is given.
     Race(Option<ArenaId>),
-    Watch(Viewer),
+    Watch(Box<Viewer>),
     /// Back in the lobby, against this entrant in the arena of this replay.
     Challenge(Entrant, Arc<Replay>),
-    Edit(Editor),
+    Edit(Box<Editor>),
     Chose(ArenaId),
     Leave(Go),
 }
@@ -95,12 +95,12 @@ impl Races {
                 self.enter(None, arena, shared);
                 self.lobby.start(shared);
             }
-            Wish::Watch(viewer) => self.room = Room::Viewer(Box::new(viewer)),
+            Wish::Watch(viewer) => self.room = Room::Viewer(viewer),
             Wish::Challenge(rival, replay) => {
                 let arena = shared.library.arenas.adopt(&replay.arena);
                 self.challenge(rival, Some(arena), shared);
             }
-            Wish::Edit(editor) => self.room = Room::Editor(Box::new(editor)),
+            Wish::Edit(editor) => self.room = Room::Editor(editor),
             Wish::Leave(go) => return Some(go),
         }
         None
