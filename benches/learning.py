@@ -1,4 +1,4 @@
-"""Trains each body for ten seconds, and tries it from 32 starts that training never saw.
+"""Trains each body for five seconds, and tries it from 32 starts that training never saw.
 
 usage: learning.py SINEW BODY...        A number stands for the generated creature of that seed.
 """
@@ -21,7 +21,7 @@ def main(sinew: str, bodies: list[str], folder: Path) -> None:
             body = str(folder / "a.creature.ron")
             run(sinew, "generate", "--json", "--seed", name, "--out", body)
         about = run(sinew, "inspect", "--json", body)
-        run(sinew, "train", "--json", body, "--seconds", "10", "--out", brain)
+        run(sinew, "train", "--json", body, "--seconds", "5", "--out", brain)
         usual = run(sinew, "evaluate", "--json", brain, "--seed", "1")
         half = run(sinew, "evaluate", "--json", brain, "--seed", "1", "--dt", str(about["dt"] / 2))
         metres, up = usual["median_distance"], sum(not start["fell"] for start in usual["starts"])

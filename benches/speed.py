@@ -1,4 +1,4 @@
-"""Times Sinew beside OpenSim and MuJoCo in one run, then on two threads, on ever longer chains, and in the game.
+"""Times Sinew beside OpenSim and MuJoCo in one run, then on two threads, on terrain, on long chains, and in the game.
 
 usage: speed.py SINEW MODEL.osim TRIAL_DIR        (pip install opensim mujoco numpy)
 """
@@ -9,6 +9,8 @@ import sys
 import tempfile
 from pathlib import Path
 from typing import Any
+
+ARENAS = ("flat", "stairs", "hills")
 
 
 def run(*command: str | Path) -> dict[str, Any]:
@@ -43,6 +45,11 @@ def main(sinew: str, model: str, trial: Path) -> None:
         print(f"Sinew with {report['simd']}: {speed:.0f}, which is {speed / peers['mujoco']:.1f} times MuJoCo")
     gain = (two["simulated_seconds"] / two["wall_seconds"]) / (one["simulated_seconds"] / one["wall_seconds"])
     print(f"Two threads: {gain:.2f} times one")
+
+    for body in ("hound", "beetle", "human"):
+        reports = [run(sinew, "bench", body, "--json", "--threads=1", "--arena", it) for it in ARENAS]
+        flat, stairs, hills = (it["simulated_seconds"] / it["cpu_seconds"] for it in reports)
+        print(f"{body}: {flat:.0f} on flat ground, {stairs / flat:.0%} of that on stairs, {hills / flat:.0%} on hills")
 
     with tempfile.TemporaryDirectory() as folder:
         for bones in (10, 30, 100):

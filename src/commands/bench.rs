@@ -4,9 +4,10 @@ use std::time::Instant;
 
 use anyhow::Result;
 use cpu_time::ProcessTime;
+use glam::FloatExt;
 use rand::RngExt;
 use serde_json::json;
-use sinew_control::{random_stream, stray};
+use sinew_control::{random_stream, set_down, stray};
 use sinew_model::motion::{Controls, Frame, Motion};
 use sinew_model::{Arena, Body, BodySource};
 use sinew_physics::{LANES, Model, TICK, Worlds, default_steps_per_tick};
@@ -15,6 +16,7 @@ use super::{Options, Report, number_in};
 
 const WINDOW_TICKS: usize = 30;
 const MAX_WINDOWS: usize = 512;
+const OWN_WINDOWS: u64 = 64;
 
 #[derive(clap::Args)]
 pub struct Bench {
@@ -23,7 +25,7 @@ pub struct Bench {
     /// The trial's excitations [default: random ones]
     #[arg(long, value_name = "U.sto")]
     controls: Option<PathBuf>,
-    /// The trial's states [default: starts near the rest pose]
+    /// The trial's states [default: starts near the rest pose, all along the course]
     #[arg(long, value_name = "S.sto")]
     initial: Option<PathBuf>,
     /// An .arena.ron file or a built-in name
@@ -43,8 +45,9 @@ struct Window {
 impl Bench {
     pub fn run(self, options: &Options) -> Result<Report> {
         let body = Arc::new(BodySource::open(&self.body)?.1);
-        let windows = self.windows(&body, options.seed)?;
-        let model = Model::new(body.clone(), &Arena::open(&self.arena)?, default_steps_per_tick(&body));
+        let arena = Arena::open(&self.arena)?;
+        let windows = self.windows(&body, &arena, options.seed)?;
+        let model = Model::new(body.clone(), &arena, default_steps_per_tick(&body));
         let instructions = options.instructions()?;
 
         let (began, cpu_began) = (Instant::now(), ProcessTime::now());
@@ -78,7 +81,7 @@ impl Bench {
         Ok(Report { text, json })
     }
 
-    fn windows(&self, body: &Body, seed: u64) -> Result<Vec<Window>> {
+    fn windows(&self, body: &Body, arena: &Arena, seed: u64) -> Result<Vec<Window>> {
         let controls = self.controls.as_ref().map(|path| Controls::open(body, path)).transpose()?;
         let starts: Vec<(f64, Frame)> = match self.initial.as_ref().map(|path| Motion::open(body, path)).transpose()? {
             Some(motion) => {
@@ -89,14 +92,14 @@ impl Bench {
                     .map(|row| (motion.times[row], motion.frame(row)))
                     .collect()
             }
-            None => (0..64)
-                .map(|index| {
-                    (
-                        controls.as_ref().map_or(0.0, |controls| controls.times[0]),
-                        stray(body, body.rest_frame(), &Arena::flat(), seed, index, 1.0),
-                    )
-                })
-                .collect(),
+            None => {
+                let (time, (x, z)) = (controls.as_ref().map_or(0.0, |controls| controls.times[0]), arena.start);
+                let start = |index| {
+                    let place = (x.lerp(arena.finish.unwrap_or(x), index as f64 / OWN_WINDOWS as f64), z);
+                    set_down(body, stray(body, body.rest_frame(), &Arena::flat(), seed, index, 1.0), arena, place)
+                };
+                (0..OWN_WINDOWS).map(|index| (time, start(index))).collect()
+            }
         };
         let mut random = random_stream(seed, u64::MAX);
         let mut excitations = |time: f64| match &controls {

@@ -54,7 +54,7 @@ fn serving_answers_every_line_and_gives_no_torque_for_a_bad_or_stale_one() {
         sample(52).replace("3.0", "NaN"),
         sample(52).replace("3.0", "1e30"),
         "x".repeat(9000),
-        String::new(),
+        sample(52).replace("0.156", "1e300"),
     ];
     lines.extend(bad.into_iter().chain([
         r#"{"stiffness": -1}"#.into(),

@@ -135,7 +135,7 @@ fn motions() {
 #[test]
 fn sensors() {
     let folder = Folder::new();
-    folder.json("evaluate human --starts 1 --motions . --wear pelvis");
+    folder.json("evaluate human-target --starts 1 --motions . --wear pelvis");
     let text =
         std::fs::read_to_string(folder.path("00.pelvis.csv")).unwrap().lines().take(450).collect::<Vec<_>>().join("\n");
     fuzz(&[text.replace("quat", "other"), text], |text| {

@@ -12,6 +12,8 @@ use crate::{Assistance, INTERVAL, Sample, Therapist, WINDOW};
 
 /// After a longer pause, in seconds, what came before says nothing of the walk.
 const STALE: f64 = 0.1;
+/// Room for Unix time. Much later, an `f64` cannot tell one sample's time from the next.
+const LATEST: f64 = 1e10;
 /// No joint has a larger angle or speed.
 const LIMITS: [f32; 2] = [std::f32::consts::TAU, 100.0];
 
@@ -43,10 +45,8 @@ impl Relay {
     /// Samples may come at any rate. Returns where to lead the joints, once it has a window of them.
     pub fn take(&mut self, time: f64, sample: Sample, assistance: &Assistance) -> Result<Option<Sample>> {
         let is_sound = sample.iter().enumerate().all(|(at, value)| value.abs() <= LIMITS[at / 4]);
-        require!(
-            time.is_finite() && is_sound,
-            "a number is not finite, or is beyond what a joint can do in rad and rad/s"
-        );
+        require!(is_sound, "a number is not finite, or is beyond what a joint can do in rad and rad/s");
+        require!(time.abs() < LATEST, "the time must be in seconds, and under {LATEST}");
         let pause = self.ring.back().map_or(INTERVAL, |(last, _)| time - last);
         require!(
             !(-STALE..INTERVAL / 100.0).contains(&pause),

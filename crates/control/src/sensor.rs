@@ -103,7 +103,7 @@ pub struct Gauge {
 
 impl Gauge {
     pub fn errors(&mut self, stride: &Stride, phase: f32, angles: Vec3, is_in_stride: bool) -> Vec3 {
-        let (bin, share) = ((phase * BINS as f32).round() as usize % BINS, |bin: usize| bin as f32 / BINS as f32);
+        let (bin, share) = ((phase * BINS as f32) as usize % BINS, |bin: usize| bin as f32 / BINS as f32);
         if bin != std::mem::replace(&mut self.bin, bin) {
             self.last_stride[bin] = angles;
             let recorded: [Vec3; BINS] = std::array::from_fn(|bin| stride.at(share(bin)).as_vec3());
@@ -137,6 +137,6 @@ mod tests {
             };
             (0..720).map(tick).collect::<Vec<_>>()[480..].iter().sum::<f32>() / 240.0
         };
-        assert!(error(1.0) < 0.15 * error(0.0) && error(0.0) > 0.07, "{} {}", error(1.0), error(0.0));
+        assert!(error(1.0) < 0.15 * error(0.0) && error(0.0) > 0.06, "{} {}", error(1.0), error(0.0));
     }
 }

@@ -22,22 +22,26 @@ pub struct Distilling {
     /// The student's own terms. Meanwhile its critics have the teacher's.
     terms: Vec<String>,
     rate: f64,
+    updates: usize,
 }
 
-/// As deep as the teacher's, and knowing nothing.
+/// As deep as the teacher's, and knowing nothing. The field starts with no weight, since its noise would drown the rest.
 pub fn widened(teacher: &Network, width: usize, random: &mut Pcg64Mcg) -> Network {
     let [means, scales] = [(0.0, &teacher.means), (NOISE, &teacher.scales)]
         .map(|(it, own)| [&vec![it; FIELD_OBSERVATIONS][..], own].concat());
-    let mut widths: Vec<_> = [means.len()].into_iter().chain(teacher.layers.iter().map(|it| it.biases.len())).collect();
+    let mut widths: Vec<_> =
+        [teacher.means.len()].into_iter().chain(teacher.layers.iter().map(|it| it.biases.len())).collect();
     widths[1..teacher.layers.len()].fill(width);
-    Network { sees_field: true, means, scales, layers: random_layers(&widths, 0.05, random), ..teacher.clone() }
+    let mut layers = random_layers(&widths, 0.05, random);
+    layers[0].weights.splice(..0, vec![0.0; FIELD_OBSERVATIONS * width]);
+    Network { sees_field: true, means, scales, layers, ..teacher.clone() }
 }
 
 impl Distilling {
     pub fn new(teacher: Box<dyn Agent>, mut student: Box<dyn Agent>, settings: &sac::Settings) -> Self {
         let terms = student.pupil().terms.clone();
         student.pupil_mut().set_terms(&teacher.pupil().terms);
-        Self { teacher, student, terms, rate: settings.distil_rate }
+        Self { teacher, student, terms, rate: settings.distil_rate, updates: settings.distil_updates }
     }
 
     /// One update of each network, on what the teacher remembers. Returns how many there have been.
@@ -51,7 +55,9 @@ impl Distilling {
         };
         let shards: Vec<_> = places.into_iter().map(shard).collect();
         let Pupil { actor, critics, .. } = self.student.pupil_mut();
-        descend(&mut [actor], self.rate, &shards, |nets, (wide, narrow, _)| {
+        // It falls to nothing over the second half, which leaves a far closer copy.
+        let rate = self.rate * (2.0 - 2.0 * actor.steps() as f64 / self.updates as f64).min(1.0);
+        descend(&mut [actor], rate, &shards, |nets, (wide, narrow, _)| {
             let ([mean, log], [wanted, wanted_log]) =
                 (gaussian(nets[0].forward(wide.clone())), gaussian(teacher.actor.slow.forward(narrow.clone())));
             // The divergence of two Gaussians, but for a constant. The tanh after them changes nothing.
@@ -59,7 +65,7 @@ impl Distilling {
             ((spread * 0.5 - log).mean(), 0.0)
         });
         for (critic, known) in critics.iter_mut().zip(&teacher.critics) {
-            descend(&mut [critic], self.rate, &shards, |nets, (wide, narrow, actions)| {
+            descend(&mut [critic], rate, &shards, |nets, (wide, narrow, actions)| {
                 let [wide, narrow] = [wide, narrow].map(|it| Tensor::cat(vec![it.clone(), actions.clone()], 1));
                 ((nets[0].forward(wide) - known.net.forward(narrow)).square().mean(), 0.0)
             });

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use glam::{DQuat, DVec3, EulerRot};
+use glam::{DMat3, DQuat, DVec3, EulerRot};
 
 use super::channels::{Channel, words_and_unit};
 use crate::signal::quantile;
@@ -68,7 +68,7 @@ impl Samples {
             !rates.is_empty() || !orientations.is_empty(),
             "has neither a gyroscope's columns, such as gyr_x, gyr_y and gyr_z, nor an orientation"
         );
-        let times = times(&table, &forces, rate)?;
+        let times = times(&table, &forces, rate, stated_rate(text))?;
         require!(
             times[times.len() - 1] - times[0] >= LEAST_SECONDS,
             "has only {} rows, which is too short: a walk needs {LEAST_SECONDS} s at least",
@@ -109,10 +109,14 @@ fn unit(table: &Table, column: usize) -> String {
     words_and_unit(&table.names[column]).1 + &table.units[column]
 }
 
-/// For each part, its column's values. Exports keep the titles of outputs that were switched off.
+/// Exports keep the titles of outputs that were switched off.
+fn is_filled(table: &Table, columns: &[usize]) -> bool {
+    table.cells(columns[0]).any(f64::is_finite)
+}
+
+/// For each part, its column's values.
 fn parts(table: &Table, channel: Channel) -> Result<Option<Vec<Vec<f64>>>> {
-    let is_filled = |columns: &Vec<usize>| table.cells(columns[0]).any(|value| value.is_finite());
-    let columns = channel.find(&table.names)?.filter(is_filled);
+    let columns = channel.find(&table.names)?.filter(|columns| is_filled(table, columns));
     columns.map(|columns| columns.into_iter().map(|column| table.column(column)).collect()).transpose()
 }
 
@@ -135,12 +139,27 @@ fn orientations(table: &Table) -> Result<Vec<DQuat>> {
             .map(|row| DQuat::from_xyzw(parts[1][row], parts[2][row], parts[3][row], parts[0][row]));
         return Ok(each.map(DQuat::normalize).collect());
     }
+    // Xsens's `Mat[row][column]`.
+    let title = |index: usize| format!("Mat[{}][{}]", index % 3 + 1, index / 3 + 1);
+    let entries = (0..9).map(|index| table.names.iter().position(|name| name.eq_ignore_ascii_case(&title(index))));
+    if let Some(columns) = entries.collect::<Option<Vec<_>>>().filter(|columns| is_filled(table, columns)) {
+        let parts = columns.into_iter().map(|column| table.column(column)).collect::<Result<Vec<_>>>()?;
+        let matrix = |row: usize| DMat3::from_cols_array(&std::array::from_fn(|index| parts[index][row]));
+        return Ok((0..table.times.len()).map(|row| DQuat::from_mat3(&matrix(row)).normalize()).collect());
+    }
     let angles = vectors(table, Channel::Euler)?.unwrap_or_default().into_iter().map(|it| it.map(f64::to_radians));
     Ok(angles.map(|it| DQuat::from_euler(EulerRot::ZYX, it.z, it.y, it.x)).collect())
 }
 
-/// From the given rate, or else from a clock, or else from Xsens's increments.
-fn times(table: &Table, forces: &[DVec3], rate: Option<f64>) -> Result<Vec<f64>> {
+/// Xsens's `// Update Rate: 100.0Hz`, above the titles.
+fn stated_rate(text: &str) -> Option<f64> {
+    let head = text.lines().take(40).collect::<String>().to_lowercase();
+    let (number, _) = head.split_once("update rate:")?.1.split_once("hz")?;
+    number.trim().replace(',', ".").parse().ok().filter(|rate| RATES.contains(rate))
+}
+
+/// From the given rate, or else from a clock, the rate that the file states, or Xsens's increments.
+fn times(table: &Table, forces: &[DVec3], rate: Option<f64>, stated: Option<f64>) -> Result<Vec<f64>> {
     let titled = |names: &[&str]| {
         (0..table.names.len()).find(|&column| {
             let is_named = words_and_unit(&table.names[column]).0.iter().any(|word| names.contains(&&**word));
@@ -156,7 +175,7 @@ fn times(table: &Table, forces: &[DVec3], rate: Option<f64>) -> Result<Vec<f64>>
     let rate = match (rate, clock) {
         (Some(rate), _) => rate,
         (None, Some(Ok(times))) => return Ok(times),
-        (None, trouble) => match (from_increments(), trouble) {
+        (None, trouble) => match (stated.or_else(from_increments), trouble) {
             (Some(rate), _) => rate,
             (None, Some(Err(trouble))) => refuse!("{trouble}; give its sampling rate with --rate"),
             _ => refuse!("has no column of times; give its sampling rate with --rate"),
@@ -180,7 +199,8 @@ fn clock(table: &Table, column: usize) -> Result<Vec<f64>> {
     );
     let step = quantile(ticks.array_windows().map(|[a, b]| b - a), 0.5).unwrap_or(0.0);
     let units: &[f64] = match () {
-        () if name.eq_ignore_ascii_case("SampleTimeFine") => &[1e-4],
+        // Xsens's MTi and MTw, and its DOT.
+        () if name.eq_ignore_ascii_case("SampleTimeFine") => &[1e-4, 1e-6],
         () if unit(table, column) == "ms" || name.to_lowercase().ends_with("ms") => &[1e-3],
         // It may just count the samples.
         () if step == 1.0 => &[],

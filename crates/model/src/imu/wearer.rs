@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use glam::{DQuat, DVec3, FloatExt};
 
 use super::{Samples, Stride, angles, fusion, steps};
-use crate::signal::{mean, mean_cycle, quantile};
+use crate::signal::{correlation, mean, mean_cycle, quantile};
 use crate::{Result, refuse, require};
 
 pub const FORWARD_AXES: [(&str, DVec3); 6] = [
@@ -23,6 +23,9 @@ const TURNING: f64 = 0.2;
 const REGULAR: f64 = 0.2;
 /// The forward acceleration that shows which way a walk goes, as a root mean square in m/s².
 const LEAST_SURGE: f64 = 0.05;
+/// A person's surge is gentler than this, or else follows the rise this closely. A jerky simulated trunk's does neither.
+const JERKY_SURGE: f64 = 2.5;
+const PENDULUM_LIKENESS: f64 = 0.6;
 
 #[derive(Debug, Clone)]
 pub struct Wearer {
@@ -101,13 +104,16 @@ fn surge(walks: &[Vec<usize>], forces: &[DVec3]) -> Result<DVec3> {
         step.iter().map(|value| value - mean(step.iter().copied())).collect::<Vec<_>>()
     });
     let product = |a: &[f64], b: &[f64]| mean(a.iter().zip(b).map(|(a, b)| a * b));
+    let (sin, cos) = libm::sincos(libm::atan2(2.0 * product(&x, &z), product(&x, &x) - product(&z, &z)) / 2.0);
+    let along: Vec<_> = x.iter().zip(&z).map(|(x, z)| cos * x + sin * z).collect();
+    let rising = y.iter().scan(0.0, |speed, force| (*speed += force, Some(*speed)).1);
+    let likeness = correlation(&along.iter().copied().zip(rising).collect::<Vec<_>>()).unwrap_or(0.0);
+    let surge = product(&along, &along).sqrt();
     require!(
-        product(&x, &x) + product(&z, &z) > LEAST_SURGE.powi(2),
+        surge > LEAST_SURGE && (surge < JERKY_SURGE || likeness.abs() > PENDULUM_LIKENESS),
         "its steps do not show which way is forward; give that axis with --forward"
     );
-    let (sin, cos) = libm::sincos(libm::atan2(2.0 * product(&x, &z), product(&x, &x) - product(&z, &z)) / 2.0);
-    let rising: Vec<_> = y.iter().scan(0.0, |speed, force| (*speed += force, Some(*speed)).1).collect();
-    Ok(DVec3::new(cos, 0.0, sin) * -(cos * product(&x, &rising) + sin * product(&z, &rising)).signum())
+    Ok(DVec3::new(cos, 0.0, sin) * -likeness.signum())
 }
 
 /// The mean over a stride, in which the pelvis's own swing cancels.

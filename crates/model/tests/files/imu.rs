@@ -101,6 +101,8 @@ fn each_makers_export_reads_the_same_or_says_what_it_leaves_open() {
         (export(&clean, &shimmer, |it| (1.53e12 + 1e3 * it).to_string(), [1.0, degree], ","), None),
         (export(&clean, xsens, |it| format!("{:.0}\t", (65e3 + 100.0 * it) % 65536.0), [1.0; 2], "\t"), Some(100.0)),
         (export(&clean, xsens, |it| format!("7\t{:.0}", 5e6 + 1e4 * it), [1e3 * g, 1.0], "\t"), None),
+        (export(&clean, xsens, |it| format!("7\t{:.0}", 2e9 + 1e6 * it), [1.0, degree], "\t"), None),
+        (format!("// Update Rate: 100.0Hz\n{counted}"), None),
         (counted.clone(), Some(100.0)),
     ] {
         let read = Samples::parse(&text, rate).unwrap();
@@ -115,4 +117,13 @@ fn each_makers_export_reads_the_same_or_says_what_it_leaves_open() {
     assert_refused(Samples::parse(&counted.replace("gyr_", "mag_"), Some(100.0)), &["gyroscope"]);
     assert_refused(Samples::parse(&counted.replace("gyr_", "foot_acc_"), Some(100.0)), &["several sensors"]);
     assert_refused(Wearer::new(&walk(0, 20.0), None), &["no walk", "--forward"]);
+}
+
+#[test]
+fn xsenss_matrix_is_an_orientation() {
+    let titles =
+        "Acc_X Acc_Y Acc_Z Mat[1][1] Mat[2][1] Mat[3][1] Mat[1][2] Mat[2][2] Mat[3][2] Mat[1][3] Mat[2][3] Mat[3][3]";
+    let text = format!("{titles}\n{}", "9.8 0 0 0 0 1 1 0 0 0 1 0\n".repeat(300)).replace(' ', "\t");
+    let read = Samples::parse(&text, Some(100.0)).unwrap();
+    assert!((read.orientations[9] * read.forces[9]).abs_diff_eq(9.8 * DVec3::Z, 1e-9));
 }

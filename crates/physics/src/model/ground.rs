@@ -50,25 +50,18 @@ pub struct Surface {
 
 /// A box or a slope: a convex outline in x and y, drawn out along z.
 pub struct Prism {
-    pub sides: [Side; 4],
+    pub sides: [Line; 4],
     pub bounds: [Vec3; 2],
-    pub edges: Vec<Edge>,
+    /// Each with its bounds.
+    pub edges: Vec<([Vec3; 2], Line)>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Side {
-    pub start: Vec2,
-    pub direction: Vec2,
-    pub length: f32,
-    pub normal: Vec2,
-}
-
-pub struct Edge {
+pub struct Line {
     pub start: Vec3,
     pub direction: Vec3,
     pub length: f32,
     pub outward: Vec3,
-    pub bounds: [Vec3; 2],
 }
 
 pub struct Field {
@@ -77,6 +70,8 @@ pub struct Field {
     /// How many heights there are along x and along z.
     pub counts: [usize; 2],
     pub heights: Vec<f32>,
+    /// The greatest slope along x and along z.
+    pub steepest: Vec2,
 }
 
 impl Ground {
@@ -146,29 +141,27 @@ impl Prism {
         let corners = [near.truncate(), far.truncate(), vec2(far.x, bottom), vec2(near.x, bottom)];
         let sides = [0, 1, 2, 3].map(|i| {
             let (direction, length) = (corners[(i + 1) % 4] - corners[i]).normalize_and_length();
-            Side { start: corners[i], direction, length, normal: direction.perp() }
+            let [start, direction, outward] = [corners[i], direction, direction.perp()].map(|it| it.extend(0.0));
+            Line { start, direction, length, outward }
         });
         let bounds = [near.min(far).with_y(bottom), near.max(far)];
         let mut edges = Vec::new();
         for (i, side) in sides.iter().enumerate() {
-            let [left, right] = bounds.map(|bound| side.start.extend(bound.z));
-            let along = (side.direction * side.length).extend(0.0);
-            edges.push(Edge::new(left, right, (side.normal + sides[(i + 3) % 4].normal).extend(0.0)));
+            let ([left, right], along) = (bounds.map(|bound| side.start.with_z(bound.z)), side.direction * side.length);
             edges.extend([
-                Edge::new(left, left + along, side.normal.extend(-1.0)),
-                Edge::new(right, right + along, side.normal.extend(1.0)),
+                edge(left, right, side.outward + sides[(i + 3) % 4].outward),
+                edge(left, left + along, side.outward.with_z(-1.0)),
+                edge(right, right + along, side.outward.with_z(1.0)),
             ]);
         }
-        edges.retain(|edge| edge.bounds[1].y > 0.0);
+        edges.retain(|([_, high], _)| high.y > 0.0);
         Self { sides, bounds, edges }
     }
 }
 
-impl Edge {
-    fn new(start: Vec3, end: Vec3, outward: Vec3) -> Self {
-        let (direction, length) = (end - start).normalize_and_length();
-        Self { start, direction, length, outward, bounds: [start.min(end), start.max(end)] }
-    }
+fn edge(start: Vec3, end: Vec3, outward: Vec3) -> ([Vec3; 2], Line) {
+    let (direction, length) = (end - start).normalize_and_length();
+    ([start.min(end), start.max(end)], Line { start, direction, length, outward })
 }
 
 impl Field {
@@ -177,6 +170,10 @@ impl Field {
         let (counts, top) = ([rows.len(), rows[0].len()], heights.iter().copied().fold(0.0, f32::max));
         let to = (from.0 + spacing.0 * (counts[0] - 1) as f64, from.1 + spacing.1 * (counts[1] - 1) as f64);
         let bounds = [Vec3::new(from.0 as f32, -FOOTING, from.1 as f32), Vec3::new(to.0 as f32, top, to.1 as f32)];
-        Self { bounds, inverse_spacing: vec2(spacing.0 as f32, spacing.1 as f32).recip(), counts, heights }
+        let inverse_spacing = vec2(spacing.0 as f32, spacing.1 as f32).recip();
+        let along_x = heights.iter().zip(&heights[counts[1]..]).map(|(a, b)| (b - a).abs());
+        let along_z = heights.chunks(counts[1]).flat_map(|row| row.array_windows().map(|[a, b]| (b - a).abs()));
+        let steepest = vec2(along_x.fold(0.0, f32::max), along_z.fold(0.0, f32::max)) * inverse_spacing;
+        Self { bounds, inverse_spacing, counts, heights, steepest }
     }
 }

@@ -6,14 +6,15 @@
 mod articulated;
 mod contact;
 mod exchange;
+mod fields;
 mod flight;
 mod integrate;
 mod joint_force;
 mod kinematics;
 mod muscle;
 mod path;
+mod prisms;
 mod state;
-mod terrain;
 mod tie;
 
 use fearless_simd::Simd;
@@ -42,8 +43,14 @@ impl<S: Simd> Batch<S> {
             contact::press_on_floor(self, model);
             path::measure(self, model);
         }
-        if !model.ground.prisms.is_empty() || !model.ground.fields.is_empty() {
-            stages! { self: terrain::press_on_solids(self, model); }
+        if !model.ground.prisms.is_empty() {
+            stages! { self:
+                prisms::find_near(self, model);
+                prisms::press_on_prisms(self, model);
+            }
+        }
+        if !model.ground.fields.is_empty() {
+            stages! { self: fields::press_on_fields(self, model); }
         }
     }
 

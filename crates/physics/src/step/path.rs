@@ -26,6 +26,7 @@ pub fn measure<S: Simd>(batch: &mut Batch<S>, model: &Model) {
         }
         state.position = position;
     }
+    batch.slopes.fill(0.0.spread(batch.simd));
     measure_spans(batch, model);
     for crossing in &paths.crossings {
         let lever = &paths.levers[crossing.lever];
@@ -48,6 +49,20 @@ fn measure_spans<S: Simd>(batch: &mut Batch<S>, model: &Model) {
         let back = near.rotation.inverse();
         let (near_from_far, far_origin) = (back.then(&far.rotation), back.turn(far.position - near.position));
         for (span, line) in bundle.spans.iter().zip(lines) {
+            let mut presence = 1.0.spread(batch.simd);
+            for condition in &span.conditions {
+                let position = batch.dofs[condition.dof].position;
+                let is_outside = position.below(condition.range[0]) | position.above(condition.range[1]);
+                presence = if condition.is_inside {
+                    is_outside.select(0.0, presence)
+                } else {
+                    is_outside.select(presence, 0.0)
+                };
+            }
+            if !span.conditions.is_empty() && !presence.above(0.0).any() {
+                *line = Spatial::zero(batch.simd);
+                continue;
+            }
             let from = match span.ends[0] {
                 Place::Fixed(local) => Vector::splat(batch.simd, local),
                 Place::Moving { mover, .. } => batch.movers[mover].position,
@@ -57,13 +72,7 @@ fn measure_spans<S: Simd>(batch: &mut Batch<S>, model: &Model) {
                 Place::Moving { mover, .. } => near_from_far.turn(batch.movers[mover].position) + far_origin,
             };
             let squared = (to - from).dot(to - from);
-            let mut inverse = (squared + 1e-20).sqrt().recip();
-            for condition in &span.conditions {
-                let position = batch.dofs[condition.dof].position;
-                let is_outside = position.below(condition.range[0]) | position.above(condition.range[1]);
-                inverse =
-                    if condition.is_inside { is_outside.select(0.0, inverse) } else { is_outside.select(inverse, 0.0) };
-            }
+            let inverse = presence / (squared + 1e-20).sqrt();
             batch.muscles[span.muscle].path_length += squared * inverse;
             let direction = (to - from) * inverse;
             *line = Spatial::force_at(from, direction);

@@ -3,6 +3,7 @@
 use fearless_simd::Simd;
 use glam::Vec3;
 
+use super::prisms::Surroundings;
 use crate::Model;
 use crate::vector::{Operand, Real, Rotation, Spatial, SpatialInertia, Symmetric, Vector};
 
@@ -27,6 +28,7 @@ pub struct Batch<S: Simd> {
     pub slopes: Vec<Real<S>>,
     /// For each sphere, then each shaft.
     pub grips: Vec<Grip<S>>,
+    pub surroundings: Surroundings<S>,
     pub ties: Vec<Tie<S>>,
     /// The lower triangle of the ties' square matrix, row by row.
     pub tie_matrix: Vec<Real<S>>,
@@ -168,6 +170,7 @@ impl<S: Simd> Batch<S> {
             movers: vec![Mover { position: vector, rates: [zero; 3] }; model.paths.movers.len()],
             slopes: vec![zero; model.paths.levers.len()],
             grips: vec![Grip { now: vector, next: vector }; model.ground.spheres.len() + model.ground.shafts.len()],
+            surroundings: Surroundings::new(simd, &model.ground),
             ties: vec![Tie { line: spatial, ratio: zero, unknown: zero }; ties],
             tie_matrix: vec![zero; ties * ties],
         }

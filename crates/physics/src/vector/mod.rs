@@ -4,12 +4,14 @@
 //! The same bits come out on every set: multiply-adds are fused exactly where `mul_add` is written, there are
 //! no approximate reciprocals, and the transcendental functions are polynomials.
 
+mod bounds;
 mod curve;
 mod geometry;
 mod real;
 mod spatial;
 mod transcendental;
 
+pub use bounds::Bounds;
 pub use curve::{Cubics, Sample};
 pub use geometry::{Rotation, Symmetric, Vector};
 pub use real::{Mask, Operand, Real};

@@ -93,6 +93,24 @@ impl<S: Simd> Real<S> {
     }
 
     #[inline(always)]
+    pub fn floor(self) -> Self {
+        Self(self.0.floor())
+    }
+
+    /// The entries of a table at each offset from these indices. A NaN reads some entry or other.
+    #[inline(always)]
+    pub fn look_up<const N: usize>(self, table: &[f32], offsets: [usize; N]) -> [Self; N] {
+        let (indices, last) = (self.0.to_int::<S::i32s>(), table.len() - 1 - offsets[N - 1]);
+        let mut found = [self; N];
+        for (lane, &index) in indices.as_slice().iter().enumerate() {
+            for (entry, offset) in found.iter_mut().zip(offsets) {
+                entry.lanes()[lane] = table[last.min(index as usize) + offset];
+            }
+        }
+        found
+    }
+
+    #[inline(always)]
     pub fn above(self, other: impl Operand<S>) -> Mask<S> {
         Mask(self.0.simd_gt(self.all(other).0))
     }
