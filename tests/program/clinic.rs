@@ -19,6 +19,9 @@ fn a_therapist_is_learned_from_recorded_pairs() {
     assert_eq!(folder.json("inspect a.therapist")["kind"], "therapist");
     fs::write(folder.path("bad.csv"), "time,patient_hip_l\n0,0\n").unwrap();
     folder.refuses("therapist train bad.csv --out b.therapist", 1, &["bad.csv", "patient_knee_l"]);
+    let bracketed = fs::read_to_string(folder.path("simulated-pair-00.csv")).unwrap().replace(",-", ",(");
+    fs::write(folder.path("bad.csv"), bracketed).unwrap();
+    folder.refuses("therapist train bad.csv --out b.therapist", 1, &["bad.csv", "line", "no finite number"]);
 }
 
 #[test]

@@ -42,10 +42,11 @@ impl Pair {
 
     /// At any rate. A pause or a row with no angles ends a walk, and speeds that are left out come from the angles.
     pub fn of(table: &Table) -> Result<Self> {
-        let mut columns: Vec<Option<Vec<f64>>> = Vec::new();
+        let (mut columns, mut found): (Vec<Option<Vec<f64>>>, _) = (Vec::new(), Vec::new());
         for title in titles() {
             let column = table.find(std::slice::from_ref(&title))?;
             require!(column.is_some() || title.ends_with("_speed"), "has no column {title:?}");
+            found.extend(column);
             columns.push(column.map(|column| table.cells(column).collect()));
         }
         let mut angles =
@@ -62,6 +63,11 @@ impl Pair {
         require!(usual < COARSEST, "has a row only every {usual}; give times in seconds, at 10 Hz or more");
         let is_whole = |&row: &usize| columns.iter().flatten().all(|column| column[row].is_finite());
         let mut rows: Vec<_> = (0..times.len()).filter(is_whole).collect();
+        let filled = (0..times.len()).filter(|&row| columns.iter().flatten().any(|column| column[row].is_finite()));
+        // So many half-filled rows are no dropouts.
+        if filled.count() > rows.len() + rows.len() / 4 {
+            found.into_iter().try_for_each(|column| table.column(column).map(drop))?;
+        }
         rows.dedup_by_key(|row| times[*row]);
         let walks: Vec<_> = rows
             .chunk_by(|&a, &b| times[b] - times[a] < (GAP[0] * usual).max(GAP[1]))

@@ -95,3 +95,14 @@ fn a_toe_that_hits_a_riser_stops() {
     let tip = rig.worlds.world_from_bone(0, 0).transform_point3(Vec3::X);
     assert!((1.1..1.255).contains(&tip.x) && tip.y < 0.06, "the tip is at {tip}");
 }
+
+#[test]
+fn a_rod_rests_on_the_outermost_of_thirty_slats() {
+    let slat = |index: u32| {
+        let (x, top) = (0.05 + 0.03 * f64::from(index), if index.is_multiple_of(29) { 0.2 } else { 0.19 });
+        Terrain::Box { from: dvec3(x, 0.0, -1.0), to: dvec3(x + 0.02, top, 1.0) }
+    };
+    let mut rig = Rig::new(rod(), (0..30).map(slat).collect(), |frame| frame.coordinates[TY] += 0.2);
+    rig.run(1.0);
+    assert!((rig.centre().y - 0.25).abs() < 0.005 && rig.velocity().length() < 0.01, "{}", rig.centre());
+}
