@@ -43,6 +43,7 @@ fn main() -> ExitCode {
 
 fn is_openable(file: &std::path::Path) -> bool {
     file.extension().is_some()
+        || sinew_control::Brain::is_named(file)
         || sinew_model::Arena::is_named(file)
         || sinew_model::BodySource::built_in_names().any(|name| file.as_os_str().eq_ignore_ascii_case(name))
 }

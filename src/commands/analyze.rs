@@ -12,7 +12,7 @@ use super::{Options, Report, protect_inputs};
 
 #[derive(clap::Args)]
 pub struct Analyze {
-    /// A .creature.ron file, an .osim file, or a starter's name
+    /// A .creature.ron, .human.ron or .osim file, or a built-in name
     body: PathBuf,
     /// A .sto, .mot or CSV table of coordinates
     motion: PathBuf,

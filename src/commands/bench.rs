@@ -20,7 +20,7 @@ const OWN_WINDOWS: u64 = 64;
 
 #[derive(clap::Args)]
 pub struct Bench {
-    /// A .creature.ron file, an .osim file, or a starter's name
+    /// A .creature.ron, .human.ron or .osim file, or a built-in name
     body: PathBuf,
     /// The trial's excitations [default: random ones]
     #[arg(long, value_name = "U.sto")]

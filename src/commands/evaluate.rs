@@ -19,7 +19,7 @@ use super::{Options, Report, STEP_RANGE, number_in};
 
 #[derive(clap::Args)]
 pub struct Evaluate {
-    /// A .brain file
+    /// A .brain file, or a built-in name
     brain: PathBuf,
     /// How many slightly different starts to try
     #[arg(long, default_value_t = DEFAULT_STARTS as u32, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000))]

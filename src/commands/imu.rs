@@ -7,7 +7,7 @@ use sinew_control::Sensor;
 use sinew_model::file;
 use sinew_model::imu::{FORWARD_AXES, RATES, Samples, Wearer};
 
-use super::{Options, Report, number_in, protect_inputs};
+use super::{Options, Report, number_in, protect_inputs, wrong_usage};
 
 #[derive(clap::Args)]
 pub struct Imu {
@@ -62,6 +62,9 @@ impl Worn {
 
     pub fn sensors(&self, options: &Options) -> Result<Vec<Sensor>> {
         let (Hints { rate, forward }, simd) = (&self.hints, options.instructions()?);
+        if self.imu.is_empty() && (rate.is_some() || forward.is_some()) {
+            wrong_usage("--rate and --forward go with --imu".into());
+        }
         self.each().map(|(bone, path)| Ok(Sensor::open(&path, bone, *rate, *forward, simd)?)).collect()
     }
 }

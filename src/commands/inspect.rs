@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 use sinew_control::Brain;
+use sinew_learn::neural::Checkpoint;
 use sinew_model::file::is_named;
 use sinew_model::imu::Samples;
 use sinew_model::{Arena, Body, BodySource, Table};
@@ -20,9 +21,14 @@ pub struct Inspect {
 impl Inspect {
     pub fn run(self) -> Result<Report> {
         let path = &self.file;
-        Ok(if is_named(path, ".brain") {
+        Ok(if Brain::is_named(path) {
             let (brain, body) = Brain::open(path)?;
             of_brain(&brain, &body)
+        } else if is_named(path, ".checkpoint") {
+            let (name, checkpoint) = (path.file_stem().unwrap_or_default().to_string_lossy(), Checkpoint::open(path)?);
+            let (method, updates) = (&checkpoint.method, checkpoint.updates());
+            let text = format!("What {method:?} needs to resume {name}, after {updates} updates");
+            Report { text, json: json!({"kind": "checkpoint", "name": name, "method": method, "updates": updates}) }
         } else if is_named(path, ".replay") {
             of_replay(&Replay::open(path)?)
         } else if is_named(path, ".therapist") {

@@ -5,6 +5,8 @@ use serde_json::json;
 
 use super::{Options, Report};
 
+const LIBRARY: u64 = 1000;
+
 #[derive(clap::Args)]
 pub struct Pace {
     /// A .creature.ron file or a starter's name
@@ -13,7 +15,9 @@ pub struct Pace {
 
 impl Pace {
     pub fn run(self, options: &Options) -> Result<Report> {
-        let (mut lines, mut json) = (Vec::new(), json!({}));
+        let opening = crate::game::opening_time(LIBRARY, options.instructions()?)?;
+        let mut lines = vec![format!("A library of {LIBRARY} creatures opens in {opening:.0} ms")];
+        let mut json = json!({"library_ms": opening});
         for (screen, times) in crate::game::frame_times(&self.body, options.instructions()?)? {
             let (median, slow) = (times[times.len() / 2], times[times.len() * 95 / 100]);
             lines

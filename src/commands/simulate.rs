@@ -14,7 +14,7 @@ const MAX_SECONDS: f64 = 3600.0;
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub struct Simulate {
-    /// A .creature.ron file, an .osim file, or a starter's name
+    /// A .creature.ron, .human.ron or .osim file, or a built-in name
     body: PathBuf,
     /// Excitations. A row holds until the next; without any, the muscles are slack
     #[arg(long, value_name = "U.sto")]

@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use sinew_studies::{Plan, STUDIES};
 
-use super::{Options, Recording, Report, number_in};
+use super::{Options, Recording, Report, number_in, wrong_usage};
 
 #[derive(clap::Args)]
 pub struct Study {
@@ -30,6 +30,12 @@ pub struct Study {
 
 impl Study {
     pub fn run(self, options: &Options) -> Result<Report> {
+        let name = self.name.name;
+        if (self.recording.reference.is_some() && !["gait", "stairs", "ramp"].contains(&name))
+            || (!self.worn.files().is_empty() && name != "imu")
+        {
+            wrong_usage("--reference goes with the studies gait, stairs and ramp, and --imu with imu".into());
+        }
         let plan = Plan {
             folder: self.out.clone(),
             sensors: self.worn.sensors(options)?,

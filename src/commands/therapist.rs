@@ -2,11 +2,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use serde_json::json;
 use sinew_clinic::{LOOKAHEADS, Linear, Pair, Patient, Relay, Schedule, Windows, serve};
-use sinew_model::file;
+use sinew_model::{Table, file};
 
 use super::{Options, Report, number_in, protect_inputs};
 
@@ -107,6 +107,8 @@ impl Record {
 impl Train {
     fn run(self, options: &Options) -> Result<Report> {
         protect_inputs(&self.out, &self.pairs)?;
+        let is_other = self.out.is_dir() || Table::is_named(&self.out);
+        ensure!(!is_other, "{}: is a folder or a table; give --out a name such as mine.therapist", self.out.display());
         let (began, simd) = (Instant::now(), options.instructions()?);
         let pairs: Vec<_> = self.pairs.iter().map(|path| Pair::open(path)).collect::<Result<_, _>>()?;
         let [training, validation, test] = Windows::split(&pairs)?;

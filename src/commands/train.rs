@@ -62,7 +62,7 @@ pub struct Train {
     /// Learns for this many simulated seconds, which can be repeated exactly
     #[arg(long, group = "budget", value_name = "S", value_parser = number_in(0.001..=1e12))]
     experience: Option<f64>,
-    /// Starts from this brain, wherever its body matches [default: nothing for CMA-ES, and for the others a gait that it finds]
+    /// Starts from this brain, wherever its body matches [default: whatever learns fastest]
     #[arg(long, value_name = "BRAIN|nothing", conflicts_with = "resume")]
     from: Option<PathBuf>,
     /// Also searches for better places and strengths for a creature's muscles. The brain holds the new body

@@ -104,7 +104,12 @@ impl Coach {
             return found(Slot { method: Method::Cma, ..slot.clone() }).filter(|(brain, _)| fits(brain));
         }
         let others = [slot.task, Task::Run].into_iter().filter_map(|task| found(item.slot(task)));
-        own.into_iter().chain(others).find(|(brain, _)| brain.controller.network().is_none())
+        let courses =
+            library.arenas.items.iter().map(|(arena, _)| Slot { arena: arena.clone(), ..item.slot(Task::Run) });
+        own.into_iter()
+            .chain(others)
+            .chain(courses.filter_map(found))
+            .find(|(brain, _)| brain.controller.network().is_none())
     }
 
     /// Each training and each race takes the next, so that doing it again comes out differently.
@@ -129,6 +134,15 @@ impl Coach {
 
     pub fn pause_all_but(&self, slot: &Slot) {
         self.active().filter(|(other, _)| *other != slot).for_each(|(_, run)| run.background.set_paused(true));
+    }
+
+    /// A run that rests still holds its thread and its memory. So only those stay whose curves are beside this slot's,
+    /// or whose brain could not be saved. The others resume from their files.
+    pub fn forget_resting(&mut self, slot: &Slot) {
+        self.runs.retain(|other, Run { background, .. }| {
+            let is_beside = (&other.id, other.task, &other.arena) == (&slot.id, slot.task, &slot.arena);
+            is_beside || !(background.is_paused() || background.is_stopped()) || background.progress().is_unsaved()
+        });
     }
 
     pub fn stop(&mut self, id: &Id) {

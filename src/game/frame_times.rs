@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 use bevy_egui::egui;
-use sinew_model::BodySource;
+use sinew_model::{BodySource, creature};
 use sinew_physics::InstructionSet;
 
 use super::scene::Scene;
@@ -14,6 +14,18 @@ use super::{library::Library, stage, theme};
 
 const FRAME: f64 = 1.0 / 60.0;
 const FRAMES: usize = 300;
+
+/// The milliseconds until Home is ready, with a library of so many generated creatures.
+pub fn opening_time(creatures: u64, instructions: InstructionSet) -> anyhow::Result<f64> {
+    let folder = tempfile::tempdir()?;
+    for seed in 0..creatures {
+        let text = BodySource::Creature(creature::generate(seed)).to_text();
+        std::fs::write(folder.path().join(format!("{seed}.creature.ron")), text)?;
+    }
+    let began = Instant::now();
+    let _shell = Shell::new(folder.path().into(), instructions, 0);
+    Ok(began.elapsed().as_secs_f64() * 1e3)
+}
 
 /// For the Gym, a drag in the Workshop, and Home, all while `body` trains: each frame's milliseconds, in order.
 pub fn frame_times(body: &Path, instructions: InstructionSet) -> anyhow::Result<Vec<(&'static str, Vec<f64>)>> {

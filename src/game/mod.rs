@@ -33,7 +33,7 @@ use bevy::prelude::*;
 use bevy_egui::{EguiContext, EguiContextSettings, EguiFullOutput, EguiInput, EguiPlugin};
 
 use crate::commands::Options;
-pub use frame_times::frame_times;
+pub use frame_times::{frame_times, opening_time};
 use scene::Scene;
 use shell::Shell;
 

@@ -42,7 +42,7 @@ impl Subject {
             let count = replay.entrants.len();
             require!(follow.is_none_or(|number| (1..=count).contains(&number)), "--follow must be from 1 to {count}");
             Self::Replay(Broadcast::new(Arc::new(replay)), follow.map_or(Camera::Overview, |it| Camera::Follow(it - 1)))
-        } else if file::is_named(path, ".brain") {
+        } else if Brain::is_named(path) {
             let (brain, body) = Brain::open(path)?;
             let setting = brain.setting(body.clone(), instructions);
             Self::Brain(Figure::new(&brain.body, body), Box::new(Runners::scored(&setting, &brain.controller)), setting)

@@ -56,6 +56,8 @@ pub enum Go {
     Compare(Slot, Vec<Entrant>),
     /// The lobby, against this entrant.
     Challenge(Entrant),
+    /// Back to the one that was being watched.
+    Replay,
     Lab,
 }
 
@@ -122,7 +124,7 @@ impl Shell {
             self.go(Go::Race(None, None));
             self.races.watch(replay, &self.shared);
         } else if Arena::is_named(path) {
-            let id = self.shared.library.arenas.adopt(&Arena::open(path)?);
+            let id = self.shared.library.arenas.adopt_file(path)?;
             self.go(Go::Race(None, Some(id)));
         } else if Table::is_named(path) {
             let (lab, shared) = self.enter_lab();
@@ -130,7 +132,7 @@ impl Shell {
         } else if file::is_named(path, ".therapist") {
             let (lab, shared) = self.enter_lab();
             lab.open_therapist(path, shared)?;
-        } else if file::is_named(path, ".brain") {
+        } else if Brain::is_named(path) {
             let (brain, body) = Brain::open(path)?;
             if lab::is_for_lab(&brain, &body) {
                 let (lab, shared) = self.enter_lab();
@@ -141,7 +143,9 @@ impl Shell {
         } else {
             let (source, body) = BodySource::open(path)?;
             // In the Lab, a model that does not fit is told what it lacks.
-            if body.kind == Kind::OpenSim && (self.screen == Screen::Lab || Legs::of(&body).is_ok()) {
+            if body.kind == Kind::OpenSim
+                && (self.screen == Screen::Lab || body.shapes.is_empty() || Legs::of(&body).is_ok())
+            {
                 let (lab, shared) = self.enter_lab();
                 return lab.open_model(source, body, shared).map_err(|refusal| refusal.within(path.display()));
             }
@@ -256,7 +260,11 @@ impl Shell {
                     Screen::Gym if self.screen == Screen::Workshop => {
                         self.workshop.as_mut().map(|workshop| workshop.train(&mut self.shared.library))
                     }
-                    Screen::Gym => self.subject().map(|id| Go::Train(self.shared.library.item(&id).slot(Task::Run))),
+                    Screen::Gym => self.subject().map(|id| {
+                        let last = self.gym.as_ref().map(|gym| gym.slot.clone()).filter(|slot| slot.id == id);
+                        Go::Train(last.unwrap_or_else(|| self.shared.library.item(&id).slot(Task::Run)))
+                    }),
+                    Screen::Races if self.races.holds_unsaved_replay() => Some(Go::Replay),
                     Screen::Races => {
                         let gym = self.gym.as_ref().filter(|_| self.screen == Screen::Gym);
                         Some(Go::Race(self.subject(), gym.map(|gym| gym.slot.arena.clone())))
@@ -308,6 +316,7 @@ impl Shell {
     pub fn go(&mut self, go: Go) {
         match go {
             Go::Home => (self.home, self.screen) = (Home::new(&self.shared, self.subject()), Screen::Home),
+            Go::Replay => self.screen = Screen::Races,
             Go::Lab => drop(self.enter_lab()),
             Go::Challenge(rival) => {
                 self.races.challenge(rival, None, &mut self.shared);
@@ -330,10 +339,17 @@ impl Shell {
                 self.screen = Screen::Races;
             }
             Go::Compare(slot, entrants) => {
-                self.go(Go::Race(Some(slot.id), Some(slot.arena)));
+                self.go(Go::Race(Some(slot.id), Some(slot.arena.or_sprint())));
                 self.races.compare(entrants, &mut self.shared);
             }
-            Go::Train(slot) => {
+            Go::Train(mut slot) => {
+                // After an edit, it goes back to what it was learning.
+                if let Some(gym) =
+                    self.gym.as_ref().filter(|gym| gym.slot.id == slot.id && self.screen == Screen::Workshop)
+                {
+                    (slot.task, slot.arena) = (gym.slot.task, gym.slot.arena.clone());
+                }
+                self.shared.coach.forget_resting(&slot);
                 if !self.shared.settings.trains_several {
                     self.shared.coach.pause_all_but(&slot);
                 }

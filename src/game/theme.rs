@@ -48,6 +48,23 @@ pub fn panel() -> egui::Frame {
     egui::Frame::new().fill(INK).inner_margin(12)
 }
 
+/// A panel of a fixed width.
+pub fn side(side: egui::Panel, width: f32) -> egui::Panel {
+    side.frame(panel()).resizable(false).exact_size(width)
+}
+
+/// Not while it is typed into a field.
+pub fn is_pressed(ui: &egui::Ui, key: Key) -> bool {
+    !ui.ctx().text_edit_focused() && ui.input(|input| input.key_pressed(key))
+}
+
+/// Simulated seconds in each real one.
+pub fn speeds(ui: &mut egui::Ui, chosen: &mut f64) {
+    for (speed, name) in [(1.0, "Real"), (0.25, "Slow"), (0.0625, "Very slow")] {
+        ui.selectable_value(chosen, speed, name);
+    }
+}
+
 pub fn section(ui: &mut egui::Ui, title: &str) {
     ui.add_space(5.0);
     ui.label(RichText::new(title.to_uppercase()).small().color(MUTED));

@@ -51,7 +51,12 @@ fn serving_answers_every_line_and_gives_no_torque_for_a_bad_or_stale_one() {
         json!({"time": f64::from(step) * 0.003, "angles": [3.0, -0.3, 0.1, -0.2], "speeds": [0, 0, 0, 0]}).to_string()
     };
     let mut lines: Vec<_> = (0..50).map(sample).collect();
-    lines.extend([r#"{"range_deg": 2}"#.into(), sample(50), r#"{"stiffness": 0}"#.into(), sample(51)]);
+    lines.extend([
+        r#"{"range_deg": 2}"#.into(),
+        sample(50),
+        r#"{"lookahead_ms": 6}"#.into(),
+        sample(51).replace('}', r#","stiffness":0}"#),
+    ]);
     let bad = [
         sample(51),
         sample(52).replace("3.0", "NaN"),

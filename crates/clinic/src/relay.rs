@@ -11,7 +11,7 @@ use sinew_physics::InstructionSet;
 use crate::{Assistance, INTERVAL, Sample, Therapist, WINDOW};
 
 /// After a longer pause, in seconds, what came before says nothing of the walk.
-const STALE: f64 = 0.1;
+const STALE: f64 = 0.11;
 /// Room for Unix time. Much later, an `f64` cannot tell one sample's time from the next.
 const LATEST: f64 = 1e10;
 /// No joint has a larger angle or speed.

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, Read, Write};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use sinew_model::{Refusal, Result, refuse, require};
+use sinew_model::{Refusal, Result, require};
 
 use crate::{Assistance, Relay};
 
@@ -39,21 +39,23 @@ pub fn serve(mut relay: Relay, mut input: impl BufRead, mut output: impl Write) 
 fn answer(relay: &mut Relay, assistance: &mut Assistance, line: &[u8]) -> Result<Value> {
     let unreadable = |error: serde_json::Error| Refusal(format!("the line is no sample or setting: {error}"));
     let fields: BTreeMap<String, Value> = serde_json::from_slice(line).map_err(unreadable)?;
-    if fields.is_empty() || ["time", "angles", "speeds"].iter().any(|&key| fields.contains_key(key)) {
-        let Reading { time, angles, speeds } = serde_json::from_slice(line).map_err(unreadable)?;
-        let sample = std::array::from_fn(|it| [angles, speeds][it / 4][it % 4]);
-        let Some(wanted) = relay.take(time, sample, assistance)? else { return Ok(json!({"ready": false})) };
-        let torques = assistance.torques(&wanted, &sample);
-        return Ok(json!({"ready": true, "angles": wanted[..4], "speeds": wanted[4..], "torques": torques}));
-    }
+    let is_sample = fields.is_empty() || ["time", "angles", "speeds"].iter().any(|&key| fields.contains_key(key));
     let mut changed = *assistance;
     for (key, value) in fields {
         let Some((_, setting, range)) = changed.settings().into_iter().find(|(name, ..)| *name == key) else {
-            refuse!("{key:?} is no setting; give stiffness, lookahead_ms or range_deg")
+            require!(is_sample, "{key:?} is no setting; give stiffness, lookahead_ms or range_deg");
+            continue;
         };
         *setting = value.as_f64().unwrap_or(f64::NAN) as f32;
         require!(range.contains(setting), "{key} must be a number from {} to {}", range.start(), range.end());
     }
     *assistance = changed;
-    Ok(json!(changed))
+    if !is_sample {
+        return Ok(json!(changed));
+    }
+    let Reading { time, angles, speeds } = serde_json::from_slice(line).map_err(unreadable)?;
+    let sample = std::array::from_fn(|it| [angles, speeds][it / 4][it % 4]);
+    let Some(wanted) = relay.take(time, sample, assistance)? else { return Ok(json!({"ready": false})) };
+    let torques = assistance.torques(&wanted, &sample);
+    Ok(json!({"ready": true, "angles": wanted[..4], "speeds": wanted[4..], "torques": torques}))
 }

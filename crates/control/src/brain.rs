@@ -74,6 +74,13 @@ pub struct Record {
 }
 
 impl Brain {
+    /// Whether this is a brain's file, or the name of a built-in brain that is not also a body's.
+    pub fn is_named(path: &Path) -> bool {
+        let name = path.to_string_lossy().to_lowercase();
+        let is_built_in = starter_brain(&name, &Arena::flat()).is_some();
+        file::is_named(path, ".brain") || (is_built_in && BodySource::built_in_names().all(|body| body != name))
+    }
+
     /// Reads and checks a brain, or a starter's by its name, and builds its body.
     pub fn open(path: &Path) -> Result<(Self, Arc<Body>)> {
         Self::open_for(path, &Arena::flat())

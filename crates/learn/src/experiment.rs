@@ -9,6 +9,9 @@ use sinew_model::{Arena, Body, BodySource, Reference, Result};
 
 use crate::{Lesson, Method};
 
+/// Two rises that differ by less than this are as good, in metres.
+const ALIKE: f64 = 0.12;
+
 impl Lesson {
     /// The one that a brain learned.
     pub fn of(brain: &Brain, body: Arc<Body>) -> Self {
@@ -61,13 +64,20 @@ impl Lesson {
         Self { terms: Terms { sensors: vec![sensor], ..usual.terms.clone() }, ..usual }
     }
 
-    /// Imitates a recording, on the first of these arenas that its footsteps fit.
+    /// Imitates a recording, on whichever of these arenas fits its footsteps and rises most as it does.
     pub fn imitating(&self, path: &Path, between: [f64; 2], arenas: &[&Arena]) -> Result<Self> {
         let on = |arena: &Arena| {
             let reference = Some(Reference::open(path, between, &self.body, arena)?);
             let usual = Self::new(self.source.clone(), self.body.clone(), Task::Imitate);
             Ok(Self { arena: arena.clone(), terms: Terms { reference, ..Terms::default() }, ..usual })
         };
-        arenas.iter().find_map(|arena| on(arena).ok()).map_or_else(|| on(&self.arena), Ok)
+        let legs = Legs::of(&self.body)?;
+        let misfit = |Self { arena, terms, .. }: &Self| {
+            let rows = terms.reference.as_ref().map_or(&[][..], Reference::original);
+            let [first, last] = [&rows[0], &rows[rows.len() - 1]]
+                .map(|row| f64::from(row[legs.ty]) - arena.ground_at((row[legs.tx].into(), arena.start.1)));
+            ((last - first).abs() / ALIKE).round() as u32
+        };
+        arenas.iter().filter_map(|arena| on(arena).ok()).min_by_key(misfit).map_or_else(|| on(&self.arena), Ok)
     }
 }

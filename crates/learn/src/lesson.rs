@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use sinew_control::{Brain, Goal, Setting, Task, Terms};
+use sinew_control::{Brain, Goal, Setting, Task, Terms, starter_brain};
 use sinew_model::body::Kind;
 use sinew_model::human::Legs;
 use sinew_model::{Arena, Body, BodySource};
@@ -93,11 +93,19 @@ impl Lesson {
     /// What it is learned fastest from, and that in words.
     pub fn fastest_origin(&self) -> (Origin, String) {
         let built_in = |name: &str| {
-            let (brain, body) = Brain::open(name.as_ref()).expect("the built-in brains are tested");
+            let (brain, body) = Brain::open_for(name.as_ref(), &self.arena).expect("the built-in brains are tested");
             (Origin::Borrowed(brain, body), format!("the built-in brain {name}"))
         };
         let has_usual_network = self.settings.network == Settings::for_task(self.task).network;
-        let walker = (self.task == Task::Target && has_usual_network).then(|| built_in("human-target"));
+        let is_as_generated = self.terms.reference.as_ref().is_some_and(|it| it.recorded.is_empty());
+        let walker = match self.task {
+            Task::Target if has_usual_network => Some(built_in("human-target")),
+            Task::Imitate if has_usual_network && is_as_generated && self.method != Method::Cma => {
+                Some(built_in("human"))
+                    .filter(|_| self.arena != Arena::flat() && starter_brain("human", &self.arena).is_some())
+            }
+            _ => None,
+        };
         let fits = |(origin, _): &(Origin, _)| {
             self.terms.check(self.task, &self.body).is_ok()
                 && inheritance(origin, self, &self.setting(InstructionSet::fastest())).is_ok()

@@ -4,7 +4,7 @@ use serde_json::json;
 use sinew_control::{Task, Terms};
 use sinew_learn::Lesson;
 use sinew_model::motion::Motion;
-use sinew_model::signal::{correlation, mean_cycle};
+use sinew_model::signal::{correlation, mean, mean_cycle};
 use sinew_model::{Body, Result, reference};
 
 use crate::plots::{Against, Quantity, in_percent};
@@ -81,8 +81,8 @@ fn recorded_cycles(plan: &Plan, body: &Body) -> Result<Option<[Vec<f64>; 3]>> {
 
 fn measure(run: &mut Run, wanted: f64, recorded: Option<&[Vec<f64>; 3]>) {
     let speeds: Vec<_> = run.outcomes.iter().filter(|it| !it.fell).map(|it| it.speed).collect();
-    run.figures.insert("speed", speeds.iter().sum::<f64>() / speeds.len() as f64);
-    run.figures.insert("worst_speed_error", speeds.iter().map(|speed| (speed - wanted).abs()).fold(0.0, f64::max));
+    run.figures.insert("speed", mean(speeds.iter().copied()));
+    run.figures.insert("worst_speed_error", speeds.iter().map(|speed| (speed - wanted).abs()).fold(f64::NAN, f64::max));
     let take = run.take(0);
     for (name, theirs) in JOINTS.into_iter().zip(recorded.into_iter().flatten()) {
         let angles = Quantity::Angle(name.into()).values(&take);

@@ -8,7 +8,7 @@ use sinew_model::{BodySource, Result};
 use sinew_nursery::{Cradle, Infant, Muscle, STAGE_STEPS, Try, Twitch};
 
 use crate::chart::Line;
-use crate::report::{Block, Findings};
+use crate::report::{Block, Findings, spread};
 use crate::{Chart, Plan, Study};
 
 pub const STUDY: Study = Study { name: "nursery", title: "Learning by babbling", seeds: 30, run };
@@ -29,6 +29,8 @@ struct Errors {
     /// For each of the levels and then each of the stages, as means over the seeds: the squared error, that of as many
     /// random spikes, and the share of reaches that had no model.
     errors: [[[f64; 3]; 3]; 3],
+    /// For each of the levels, each seed's own.
+    each_seed: [Vec<[[f64; 3]; 3]>; 3],
 }
 
 /// As it is at each of the [`STAGES`].
@@ -55,15 +57,14 @@ fn run(plan: &Plan) -> Result<Findings> {
     for ((name, muscle), noise, passes) in
         muscles.into_iter().flat_map(|it| [(it, 0.0, 1), (it, NOISE, 1), (it, 0.0, CONVERGED)])
     {
-        let errors = LEVELS.map(|levels| {
-            let each: Vec<_> = plan
-                .seeds()
-                .into_par_iter()
-                .map(|seed| grown(muscle, levels, noise, passes, seed).map(|it| it.test(muscle)))
-                .collect();
-            [0, 1, 2].map(|stage| [0, 1, 2].map(|figure| mean(each.iter().map(|seed| seed[stage][figure]))))
+        let each_seed: [Vec<_>; 3] = LEVELS.map(|levels| {
+            let tested = |seed| grown(muscle, levels, noise, passes, seed).map(|it| it.test(muscle));
+            plan.seeds().into_par_iter().map(tested).collect()
         });
-        all.push(Errors { muscle: name, noise, baum_welch_passes: passes, errors });
+        let errors = each_seed
+            .each_ref()
+            .map(|each| [0, 1, 2].map(|stage| [0, 1, 2].map(|it| mean(each.iter().map(|seed| seed[stage][it])))));
+        all.push(Errors { muscle: name, noise, baum_welch_passes: passes, errors, each_seed });
     }
 
     let mut blocks = vec![
@@ -114,10 +115,12 @@ fn figures(muscle: &Twitch, seed: u64) -> Vec<Block> {
     blocks
 }
 
-fn section(Errors { muscle, noise, baum_welch_passes, errors }: &Errors) -> [Block; 4] {
-    let row = |(levels, stages): (usize, &[[f64; 3]; 3])| {
-        let own = stages.map(|[error, _, unknown]| format!("{error:.4} ({:.0}%)", 100.0 * unknown));
-        [levels.to_string()].into_iter().chain(own).chain([format!("{:.4}", stages[2][1])]).collect()
+fn section(Errors { muscle, noise, baum_welch_passes, errors, each_seed }: &Errors) -> [Block; 4] {
+    let row = |at: usize| {
+        let over_seeds =
+            |stage: usize, it: usize| spread(3, &Vec::from_iter(each_seed[at].iter().map(|seed| seed[stage][it])));
+        let own = [0, 1, 2].map(|stage| format!("{}; {:.0}%", over_seeds(stage, 0), 100.0 * errors[at][stage][2]));
+        [LEVELS[at].to_string()].into_iter().chain(own).chain([over_seeds(2, 1)]).collect()
     };
     let by_levels = (0..3)
         .filter(|&stage| !errors.is_sorted_by(|a, b| a[stage][0] > b[stage][0]))
@@ -145,9 +148,9 @@ fn section(Errors { muscle, noise, baum_welch_passes, errors }: &Errors) -> [Blo
             }
         )),
         Block::table(
-            "Mean squared error, and in brackets the reaches that had no model.",
+            "Mean squared error, and then the share of reaches that had no model.",
             &[&["Levels"][..], &STAGES, &["Random spikes"]].concat(),
-            LEVELS.into_iter().zip(errors).map(row),
+            (0..LEVELS.len()).map(row),
         ),
         Block::Text(match &failures[..] {
             [] => "The paper's trends hold throughout.".into(),

@@ -91,7 +91,9 @@ impl Runs {
 
     /// One of the runs' figures, for a table.
     pub fn figure(&self, decimals: usize, name: &str) -> String {
-        spread(decimals, &self.runs.iter().filter_map(|run| run.figures.get(name).copied()).collect::<Vec<_>>())
+        let figures: Vec<_> = self.runs.iter().filter_map(|run| run.figures.get(name).copied()).collect();
+        let (text, count) = (spread(decimals, &figures), figures.len());
+        if (1..self.runs.len()).contains(&count) { format!("{text}, in {count} of the seeds") } else { text }
     }
 
     /// For a chart: the champion's score against wall time.

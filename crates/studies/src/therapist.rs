@@ -79,7 +79,7 @@ fn run(plan: &Plan) -> Result<Findings> {
         )),
         Block::Heading("In closed loop".into()),
         Block::table(
-            &format!("Means over {} patients who were left out of training, each walking for {} s. Asymmetry is the RMS difference of the two legs' mean strides at hip and knee.", NEW_PATIENTS[usize::from(!plan.is_quick)], WALK.0),
+            &format!("Means over {} patients who were left out of training, each walking for {} s. Asymmetry is the RMS difference of the two legs' mean strides at hip and knee, in those who took whole strides before any fall.", NEW_PATIENTS[usize::from(!plan.is_quick)], WALK.0),
             &["", "Asymmetry, degrees", "Difference of the steps, m", "Falls"],
             walks.into_iter(),
         ),

@@ -84,7 +84,7 @@ impl Gym {
             return None;
         }
         let progress = self.progress(shared);
-        let panel = egui::Panel::right("gym").frame(theme::panel()).resizable(false).exact_size(310.0);
+        let panel = theme::side(egui::Panel::right("gym"), 310.0);
         let go = panel
             .show(ui, |ui| egui::ScrollArea::vertical().show(ui, |ui| self.panel(ui, shared, &progress)).inner)
             .inner;
@@ -110,7 +110,7 @@ impl Gym {
             _ => "The ghosts are its latest tries. Drag the creature to shove it, or the sky to look around.",
         };
         theme::hint(ui, area.rect, hint, &mut shared.settings.shows_hints);
-        go.or(ui.input(|input| input.key_pressed(Key::E)).then(|| Go::Edit(self.slot.id.clone())))
+        go.or(theme::is_pressed(ui, Key::E).then(|| Go::Edit(self.slot.id.clone())))
     }
 
     fn enter_nursery(&mut self, muscle: usize, shared: &mut Shared) {
@@ -145,9 +145,7 @@ impl Gym {
                 ui.set_width(390.0);
                 ui.horizontal(|ui| {
                     ui.label("Speed");
-                    for (speed, name) in [(1.0, "Real"), (0.25, "Slow"), (0.0625, "Very slow")] {
-                        ui.selectable_value(&mut self.speed, speed, name);
-                    }
+                    theme::speeds(ui, &mut self.speed);
                     ui.checkbox(&mut self.shows_herd, "Ghosts");
                 });
                 ui.horizontal(|ui| {

@@ -173,7 +173,7 @@ impl Nursery {
     /// Returns the muscle that is chosen, or `None` to leave.
     pub fn show(&mut self, ui: &mut egui::Ui, scene: &mut Scene, figure: &Figure, shared: &Shared) -> Option<usize> {
         self.babble_to(self.shown + PACE * shared.seconds);
-        let panel = egui::Panel::right("nursery").frame(theme::panel()).resizable(false).exact_size(310.0);
+        let panel = theme::side(egui::Panel::right("nursery"), 310.0);
         let chosen = panel.show(ui, |ui| self.panel(ui, figure)).inner;
         egui::Panel::bottom("tension").frame(theme::panel()).show(ui, |ui| self.plot(ui));
         let area = ui.allocate_rect(ui.available_rect_before_wrap(), egui::Sense::drag());

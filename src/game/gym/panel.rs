@@ -93,7 +93,7 @@ impl Gym {
             if left.add_enabled_ui(is_creature, |ui| theme::main_button(ui, "Change it (E)")).inner.clicked() {
                 go = Some(Go::Edit(slot.id.clone()));
             }
-            if theme::main_button(right, "Race it (R)").clicked() || right.input(|input| input.key_pressed(Key::R)) {
+            if theme::main_button(right, "Race it (R)").clicked() || theme::is_pressed(right, Key::R) {
                 go = Some(Go::Race(Some(slot.id.clone()), Some(slot.arena.clone())));
             }
         });
@@ -109,7 +109,7 @@ impl Gym {
             let toggle = ui
                 .button(if is_training { "Pause" } else { "Resume" })
                 .on_hover_text("Space. Training goes on while you are on other screens");
-            if toggle.clicked() || ui.input(|input| input.key_pressed(Key::Space)) {
+            if toggle.clicked() || theme::is_pressed(ui, Key::Space) {
                 run.iter().for_each(|run| run.set_paused(true));
                 resumes = !is_training;
             }

@@ -7,11 +7,16 @@ use crate::game::figure::{Figure, Stance};
 use crate::game::scene::{Form, Paint, Scene};
 use crate::game::theme;
 
-pub fn show(ui: &mut egui::Ui, figure: &Figure, is_starter: bool, is_chosen: bool) -> egui::Response {
-    let (rect, response) = ui.allocate_exact_size(vec2(132.0, 122.0), egui::Sense::click());
-    if !ui.is_rect_visible(rect) {
-        return response;
-    }
+pub const SIZE: egui::Vec2 = vec2(132.0, 122.0);
+
+pub fn show(
+    ui: &egui::Ui,
+    response: egui::Response,
+    figure: &Figure,
+    is_starter: bool,
+    is_chosen: bool,
+) -> egui::Response {
+    let rect = response.rect;
     let painter = ui.painter_at(rect);
     let edge = if is_chosen {
         (3.0, theme::ACCENT)

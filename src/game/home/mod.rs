@@ -3,13 +3,15 @@
 mod card;
 mod parade;
 
+use std::collections::HashMap;
+
 use bevy_egui::egui::{self, Key, RichText};
 use sinew_control::Task;
 use sinew_model::workshop::blank;
 use sinew_model::{BodySource, creature};
 
 use super::figure::{Figure, PALETTE};
-use super::library::Id;
+use super::library::{Id, Item};
 use super::scene::Scene;
 use super::shell::{Go, Shared};
 use super::theme;
@@ -21,7 +23,8 @@ const TEMPLATES: [(&str, &str); 4] =
 
 pub struct Home {
     chosen: Id,
-    figures: Vec<(Id, Figure)>,
+    /// Of those whose cards have been in view.
+    figures: HashMap<Id, Figure>,
     parade: Parade,
 }
 
@@ -34,8 +37,7 @@ impl Home {
             .expect("there are starters")
             .id
             .clone();
-        let figures = items().map(|item| (item.id.clone(), Figure::new(&item.source, item.body.clone()))).collect();
-        Self { parade: Parade::new(shared, &chosen), chosen, figures }
+        Self { parade: Parade::new(shared, &chosen), chosen, figures: HashMap::new() }
     }
 
     pub fn chosen(&self) -> &Id {
@@ -44,10 +46,7 @@ impl Home {
 
     pub fn show(&mut self, ui: &mut egui::Ui, scene: &mut Scene, shared: &mut Shared) -> Option<Go> {
         let from_shelf = egui::Panel::bottom("shelf").frame(theme::panel()).show(ui, |ui| self.shelf(ui, shared)).inner;
-        let from_side = egui::Panel::left("start")
-            .frame(theme::panel())
-            .resizable(false)
-            .exact_size(250.0)
+        let from_side = theme::side(egui::Panel::left("start"), 250.0)
             .show(ui, |ui| start(ui, shared).or(self.about(ui, shared)))
             .inner;
         self.parade.show(ui, scene, shared.seconds);
@@ -59,9 +58,14 @@ impl Home {
         ui.style_mut().always_scroll_the_only_direction = true;
         egui::ScrollArea::horizontal().show(ui, |ui| {
             ui.horizontal(|ui| {
-                for (id, figure) in &self.figures {
-                    let item = shared.library.item(id);
-                    let card = card::show(ui, figure, item.is_starter, *id == self.chosen);
+                for item @ Item { id, .. } in shared.library.items.iter().filter(|item| !item.is_deleted) {
+                    let (rect, card) = ui.allocate_exact_size(card::SIZE, egui::Sense::click());
+                    if !ui.is_rect_visible(rect) {
+                        continue;
+                    }
+                    let new = || Figure::new(&item.source, item.body.clone());
+                    let figure = self.figures.entry(id.clone()).or_insert_with(new);
+                    let card = card::show(ui, card, figure, item.is_starter, *id == self.chosen);
                     if card.double_clicked() {
                         go = Some(Go::Train(item.slot(Task::Run)));
                     } else if card.clicked() && *id != self.chosen {

@@ -32,8 +32,10 @@ pub fn slider(ui: &mut egui::Ui, name: &str, value: f64, range: [f64; 2], step: 
 impl Lab {
     pub(super) fn changes(&mut self, ui: &mut egui::Ui, shared: &mut Shared) -> Option<Go> {
         self.choose(ui, shared);
-        theme::section(ui, "Change it");
-        if let Some(lesson) = self.changed_lesson(ui).and_then(|lesson| shared.notices.report(lesson)) {
+        let is_training = self.is_training();
+        theme::section(ui, if is_training { "Stop training to change it" } else { "Change it" });
+        let changed = ui.add_enabled_ui(!is_training, |ui| self.changed_lesson(ui)).inner;
+        if let Some(lesson) = changed.and_then(|lesson| shared.notices.report(lesson)) {
             self.try_lesson(lesson, shared);
         }
         self.recording_panel(ui, shared);
@@ -56,6 +58,9 @@ impl Lab {
                 }
                 for label in shelf::labels(shared.library.folder()) {
                     if ui.selectable_label(false, &label.name).clicked() {
+                        if place == 0 && self.is_training() {
+                            shared.notices.say("Training has stopped. Its best brain is in this list.");
+                        }
                         let opened = self.put_on_show(&label, place == 1, shared);
                         shared.notices.report(opened);
                     }

@@ -147,11 +147,7 @@ impl Clinic {
 
     pub fn show(&mut self, ui: &mut egui::Ui, scene: &mut Scene, shared: &Shared) {
         self.advance(shared.seconds, shared.coach.instructions);
-        egui::Panel::right("clinic")
-            .frame(theme::panel())
-            .resizable(false)
-            .exact_size(380.0)
-            .show(ui, |ui| self.plots(ui));
+        theme::side(egui::Panel::right("clinic"), 380.0).show(ui, |ui| self.plots(ui));
         let area = ui.allocate_rect(ui.available_rect_before_wrap(), egui::Sense::drag());
         self.view.steer(ui, &area, 2.0, true);
         // The camera goes at their common speed, so that their feet keep to the ground.

@@ -112,6 +112,8 @@ impl Lab {
     /// It learns whatever is on show.
     pub fn open_model(&mut self, source: BodySource, body: Body, shared: &mut Shared) -> Result<()> {
         let lesson = self.asked.with_model(source, Arc::new(body))?;
+        self.is_in_clinic = false;
+        shared.notices.say(format_args!("{} is learning to {}.", lesson.body.name, lesson.task));
         if let Some((path, between)) = self.recording.clone() {
             return self.imitate(lesson, &path, between, shared);
         }
@@ -236,7 +238,7 @@ impl Lab {
 
     pub fn show(&mut self, ui: &mut egui::Ui, scene: &mut Scene, shared: &mut Shared) -> Option<Go> {
         self.follow_training(shared);
-        let left = egui::Panel::left("changes").frame(theme::panel()).resizable(false).exact_size(256.0);
+        let left = theme::side(egui::Panel::left("changes"), 256.0);
         let go =
             left.show(ui, |ui| egui::ScrollArea::vertical().show(ui, |ui| self.left_panel(ui, shared)).inner).inner;
         if let Some(clinic) = self.clinic.as_mut().filter(|_| self.is_in_clinic) {
@@ -245,7 +247,7 @@ impl Lab {
         }
         self.follow_sensor(ui.ctx(), shared);
         let exhibits: Vec<_> = [&self.first].into_iter().chain(&self.second).collect();
-        let right = egui::Panel::right("plots").frame(theme::panel()).resizable(false).exact_size(380.0);
+        let right = theme::side(egui::Panel::right("plots"), 380.0);
         let scrubbed = right.show(ui, |ui| self.plots.show(ui, &exhibits, self.clock, shared)).inner;
 
         let seconds = exhibits.iter().map(|it| it.seconds()).fold(0.0, f64::max);

@@ -6,6 +6,7 @@ use sinew_model::file;
 
 use super::exhibit::Exhibit;
 use crate::game::shell::Shared;
+use crate::game::theme;
 
 type Writer = fn(&Take, &mut dyn std::io::Write) -> std::io::Result<()>;
 
@@ -32,8 +33,7 @@ impl Player {
     pub fn show(&mut self, ui: &mut egui::Ui, clock: &mut f64, seconds: f64, more: impl FnOnce(&mut egui::Ui)) {
         ui.horizontal(|ui| {
             let toggle = ui.add_sized([62.0, 26.0], egui::Button::new(if self.is_paused { "Play" } else { "Pause" }));
-            self.is_paused ^=
-                toggle.on_hover_text("Space").clicked() || ui.input(|input| input.key_pressed(Key::Space));
+            self.is_paused ^= toggle.on_hover_text("Space").clicked() || theme::is_pressed(ui, Key::Space);
             ui.spacing_mut().slider_width = ui.available_width() - 60.0;
             let mut shown = clock.min(seconds);
             if ui.add(egui::Slider::new(&mut shown, 0.0..=seconds).show_value(false)).is_pointer_button_down_on() {
@@ -42,9 +42,7 @@ impl Player {
             ui.label(format!("{shown:.2} s"));
         });
         ui.horizontal(|ui| {
-            for (speed, name) in [(1.0, "Real"), (0.25, "Slow"), (0.0625, "Very slow")] {
-                ui.selectable_value(&mut self.speed, speed, name);
-            }
+            theme::speeds(ui, &mut self.speed);
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), more);
         });
     }

@@ -28,6 +28,15 @@ impl ArenaId {
         Self("flat".into())
     }
 
+    /// The flat has no finish to race to.
+    pub fn or_sprint(self) -> Self {
+        if self == Self::flat() { Self("sprint".into()) } else { self }
+    }
+
+    fn of_file(path: &Path) -> Option<Self> {
+        Some(Self(format!("{OWN}{}", path.file_name()?.to_string_lossy().strip_suffix(ENDING)?)))
+    }
+
     fn file_name(&self) -> String {
         format!("{}{ENDING}", &self.0[OWN.len()..])
     }
@@ -44,10 +53,9 @@ impl Arenas {
             built_in.filter_map(|name| Some((ArenaId(name.into()), Arena::built_in(name)?))).collect();
         let folder = library.join("arenas");
         for path in newest_first(&folder).into_iter().rev() {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let Some(stem) = name.strip_suffix(ENDING) else { continue };
+            let Some(id) = ArenaId::of_file(&path) else { continue };
             match Arena::open(&path) {
-                Ok(arena) => items.push((ArenaId(format!("{OWN}{stem}")), arena)),
+                Ok(arena) => items.push((id, arena)),
                 Err(trouble) => troubles.push(trouble),
             }
         }
@@ -71,6 +79,13 @@ impl Arenas {
     pub fn adopt(&mut self, arena: &Arena) -> ArenaId {
         let known = self.items.iter().find(|(_, known)| known == arena);
         known.map(|(id, _)| id.clone()).unwrap_or_else(|| self.store(None, arena.clone()))
+    }
+
+    /// One that was deleted gets its id back, and with that the brains that learned it.
+    pub fn adopt_file(&mut self, path: &Path) -> Result<ArenaId> {
+        let (arena, is_deleted) = (Arena::open(path)?, path.starts_with(self.folder.join("deleted")));
+        let old = ArenaId::of_file(path).filter(|id| is_deleted && self.items.iter().all(|(known, _)| known != id));
+        Ok(if old.is_some() { self.store(old, arena) } else { self.adopt(&arena) })
     }
 
     /// Replaces one of the player's own, or with no id adds one.

@@ -49,19 +49,22 @@ impl Field {
         self.rivals = Some(vec![Rival::Guest(rival)]);
     }
 
-    /// Its best brain for this arena, or failing that for the flat, or for any other arena.
+    /// Its best brain for this arena, or failing that for the flat, or for any other arena, or for walking or steering.
     pub fn entrant(&self, id: &Id, shared: &Shared) -> Option<(Entrant, bool)> {
         let (library, own) = (&shared.library, self.slot(id));
         let mut arenas = std::iter::once(&self.arena).chain(library.arenas.items.iter().map(|(id, _)| id));
-        let best = |arena: &ArenaId| {
+        let best = |arena: &ArenaId, task: Task| {
             let ways = Method::ALL.map(|method| (method, false)).into_iter().chain([(Method::Cma, true)]);
-            let slots = ways.map(|(method, is_tuned)| Slot { arena: arena.clone(), method, is_tuned, ..own.clone() });
+            let slots =
+                ways.map(|(method, is_tuned)| Slot { arena: arena.clone(), task, method, is_tuned, ..own.clone() });
             let brains = slots.filter_map(|slot| {
                 shared.coach.best(library, &slot).ok()?.filter(|(brain, _)| library.suits(&slot, brain))
             });
             brains.max_by(|(a, _), (b, _)| a.training.score.total_cmp(&b.training.score))
         };
-        let (brain, body) = arenas.find_map(best)?;
+        let (brain, body) = arenas.find_map(|arena| best(arena, Task::Run)).or_else(|| {
+            [Task::Steer, Task::Walk, Task::Target].into_iter().find_map(|task| best(&ArenaId::flat(), task))
+        })?;
         Some((Entrant::new(&brain, body), brain.arena.is_like(library.arenas.get(&self.arena))))
     }
 

@@ -90,10 +90,9 @@ impl Lobby {
     }
 
     pub fn show(&mut self, ui: &mut egui::Ui, scene: &mut Scene, shared: &mut Shared) -> Option<Wish> {
-        let side = |panel: egui::Panel, width| panel.frame(theme::panel()).resizable(false).exact_size(width);
-        let left = side(egui::Panel::left("arenas"), 250.0)
+        let left = theme::side(egui::Panel::left("arenas"), 250.0)
             .show(ui, |ui| egui::ScrollArea::vertical().show(ui, |ui| self.arenas(ui, shared)).inner);
-        let right = side(egui::Panel::right("field"), 300.0).show(ui, |ui| {
+        let right = theme::side(egui::Panel::right("field"), 300.0).show(ui, |ui| {
             let start = egui::Panel::bottom("start").frame(egui::Frame::NONE).show_separator_line(false);
             let wish = start.show(ui, |ui| self.start_button(ui, shared)).inner;
             wish.or(egui::ScrollArea::vertical().show(ui, |ui| self.entrants(ui, shared)).inner)

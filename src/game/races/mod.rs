@@ -70,6 +70,11 @@ impl Races {
         self.room = Room::Viewer(Box::new(Viewer::of_replay(Arc::new(replay), false, shared)));
     }
 
+    /// One that was opened, and that the lobby does not list.
+    pub fn holds_unsaved_replay(&self) -> bool {
+        matches!(&self.room, Room::Viewer(viewer) if viewer.is_only_here())
+    }
+
     pub fn racer(&self) -> &Id {
         &self.lobby.field.racer
     }
@@ -97,7 +102,7 @@ impl Races {
             }
             Wish::Watch(viewer) => self.room = Room::Viewer(viewer),
             Wish::Challenge(rival, replay) => {
-                let arena = shared.library.arenas.adopt(&replay.arena);
+                let arena = shared.library.arenas.adopt(&replay.arena).or_sprint();
                 self.challenge(rival, Some(arena), shared);
             }
             Wish::Edit(editor) => self.room = Room::Editor(editor),

@@ -103,6 +103,10 @@ impl Viewer {
         format!("{kind}: {} on {}{marks}", self.show.names[self.star], self.show.replay.arena.name)
     }
 
+    pub fn is_only_here(&self) -> bool {
+        !self.is_kept && (self.checking.is_running() || self.verdict.is_some())
+    }
+
     /// Whether the player's result has been seen.
     fn is_decided(&self) -> bool {
         let replay = &self.show.replay;
@@ -128,7 +132,7 @@ impl Viewer {
         self.advance(shared);
         let sightings = self.show.draw(scene, self.time, self.star);
         let camera = self.camera();
-        let side = egui::Panel::right("standings").frame(theme::panel()).resizable(false).exact_size(280.0);
+        let side = theme::side(egui::Panel::right("standings"), 280.0);
         let wish = side.show(ui, |ui| egui::ScrollArea::vertical().show(ui, |ui| self.panel(ui, &sightings, shared)));
         egui::Panel::bottom("transport").frame(theme::panel()).show(ui, |ui| self.transport(ui, shared));
         if camera != self.camera() {
@@ -234,9 +238,7 @@ impl Viewer {
                 self.time = end;
             }
             ui.separator();
-            for (speed, name) in [(1.0, "Real"), (0.25, "Slow"), (0.0625, "Very slow")] {
-                ui.selectable_value(&mut self.speed, speed, name);
-            }
+            theme::speeds(ui, &mut self.speed);
             ui.separator();
             for (is_overview, name) in [(false, "Follow"), (true, "Overview")] {
                 ui.selectable_value(&mut self.is_overview, is_overview, name).on_hover_text("C switches camera");

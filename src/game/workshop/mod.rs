@@ -62,7 +62,11 @@ pub struct Workshop {
 
 impl Workshop {
     pub fn new(creature: Creature, id: Option<Id>) -> Result<Self> {
-        let draft = Draft::new(creature.grounded())?;
+        // Moving one of the library's would make it another body to its brains.
+        let is_in_view = id.is_some()
+            && creature.bounds()[0].y > -0.25 * creature.size()
+            && creature.bounds()[0].y < 3.0 * creature.size();
+        let draft = Draft::new(if is_in_view { creature.clone() } else { creature.grounded() })?;
         let mut workshop = Self {
             id,
             figure: Figure::new(&BodySource::Creature(draft.creature().clone()), draft.body().clone()),
@@ -159,17 +163,10 @@ impl Workshop {
         if begins && self.drag.is_none() {
             (self.gesture, self.refusal) = (self.gesture + 1, None);
         }
-        egui::Panel::left("tools")
-            .frame(theme::panel())
-            .resizable(false)
-            .exact_size(176.0)
+        theme::side(egui::Panel::left("tools"), 176.0)
             .show(ui, |ui| egui::ScrollArea::vertical().show(ui, |ui| self.toolbar(ui, is_typing)));
-        let trains = egui::Panel::right("inspector")
-            .frame(theme::panel())
-            .resizable(false)
-            .exact_size(290.0)
-            .show(ui, |ui| self.inspector(ui, is_typing))
-            .inner;
+        let trains =
+            theme::side(egui::Panel::right("inspector"), 290.0).show(ui, |ui| self.inspector(ui, is_typing)).inner;
         let area = ui.allocate_rect(ui.available_rect_before_wrap(), egui::Sense::click_and_drag());
         self.view.steer(ui, &area, self.figure.size, self.drag.is_none() && self.first_end.is_none());
         let hovered = self.take_pointer(ui, &area, shared.coach.instructions);

@@ -17,7 +17,7 @@ const LIMIT_MB: u64 = 1024;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Checkpoint {
-    method: String,
+    pub method: String,
     settings: String,
     /// The network's, which tell it from any other's.
     means: Vec<f32>,
@@ -37,8 +37,21 @@ impl Checkpoint {
     /// The one beside a brain's file, if there is one and it comes from the run that made that brain.
     pub fn beside(path: &Path, brain: &Brain) -> Result<Option<Self>> {
         let (path, Some(network)) = (Self::path(path), brain.controller.network()) else { return Ok(None) };
-        let found = path.exists().then(|| file::read_bytes(&path, LIMIT_MB, Self::from_bytes)).transpose()?;
-        Ok(found.filter(|it| it.method == brain.training.method && it.means == network.means))
+        let found = path.exists().then(|| Self::open(&path)).transpose()?;
+        Ok(found.filter(|it| it.method == brain.training.method && it.means.ends_with(&network.means)))
+    }
+
+    pub fn open(path: &Path) -> Result<Self> {
+        file::read_bytes(path, LIMIT_MB, Self::from_bytes)
+    }
+
+    /// Of its first critic.
+    pub fn updates(&self) -> usize {
+        self.trainees[1].0
+    }
+
+    pub(super) fn is_of_student_of(&self, network: &Network) -> bool {
+        self.means.len() > network.means.len() && !network.sees_field
     }
 
     fn from_bytes(bytes: &[u8]) -> Result<Self> {

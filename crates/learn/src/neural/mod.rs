@@ -99,6 +99,10 @@ impl Schooling {
                 &mut random,
             ),
         };
+        // A student goes on, although it has yet to beat its teacher.
+        if matches!(origin, Origin::Resumed(_, Some(checkpoint)) if checkpoint.is_of_student_of(&network)) {
+            network = widened(&network, settings.sac.distil_width, &mut random);
+        }
         network.check(&rhythm, build.setting.body(), &lesson.terms)?;
         require!(network.layers.len() > 1, "the network that it is to start from has no hidden layer");
         if network.drive == Drive::Switches && method != Method::Ppo {
@@ -175,7 +179,9 @@ impl Schooling {
             Stage::Learning(agent, _) => {
                 may_distil
                     && (1..=agent.pupil().critics[0].steps()).contains(&settings.distils_after)
-                    && self.rounds * settings.worlds > 256
+                    // A run that was resumed has first to fill its memory.
+                    && self.rounds * settings.updates >= settings.distils_after.min(1000)
+                    && agent.memory().is_some_and(|memory| memory.is_ready(1))
             }
             Stage::Distilling(..) => self.rounds >= settings.distil_updates,
             _ => false,

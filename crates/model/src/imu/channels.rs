@@ -16,15 +16,20 @@ pub enum Channel {
 
 /// Words that tell two outputs of one sensor apart, the most wanted first.
 const FLAVOURS: [&str; 8] = ["cal", "wr", "ln", "9dof", "6dof", "madge", "raw", "uncal"];
+const UNITS: [&str; 9] = ["mg", "mps2", "ms2", "dps", "mdps", "deg", "rad", "rads", "mrad"];
 /// Words that mark a force with gravity taken out.
 const WITHOUT_GRAVITY: [&str; 5] = ["free", "linear", "lin", "user", "gravity"];
 
-/// `Gyro X (deg/s)` is the words `gyro` and `x`, and the unit `deg/s`.
+/// `Gyro X (deg/s)` is the words `gyro` and `x`, and the unit `deg/s`. So is `gyro_x_deg_s`.
 pub fn words_and_unit(title: &str) -> (Vec<String>, String) {
     let title = title.to_lowercase();
     let (name, unit) = title.split_once(['(', '[']).unwrap_or((&title, ""));
     let words = name.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty());
-    (words.map(str::to_owned).collect(), unit.trim_end_matches([')', ']']).trim().to_owned())
+    let mut words: Vec<_> = words.map(str::to_owned).collect();
+    // A `g` before the axis is a gyroscope.
+    let is_unit = |&at: &usize| UNITS.contains(&&*words[at]) || (words[at] == "g" && at + 1 == words.len());
+    let suffix = words.split_off((1..words.len()).find(is_unit).unwrap_or(words.len()));
+    (words, suffix.join("/") + unit.trim_end_matches([')', ']']).trim())
 }
 
 impl Channel {

@@ -1,5 +1,6 @@
 //! What a sensor measured, in SI units, from a Shimmer or Xsens export or a plain table.
 
+use std::f64::consts::TAU;
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 use std::path::Path;
@@ -14,6 +15,10 @@ use crate::{GRAVITY, Result, Table, file, refuse, require};
 /// In samples a second.
 pub const RATES: RangeInclusive<f64> = 10.0..=2000.0;
 const LEAST_SECONDS: f64 = 2.0;
+/// No gyroscope tells how it turned over a longer one.
+const LONGEST_PAUSE: f64 = 0.5;
+/// No limb of a walker turns faster than this for most of the time, in rad/s.
+const USUAL_TURN: f64 = 3.0;
 /// A trunk turns slower than this in rad/s, and in any walk faster than this in deg/s.
 const FASTEST_TURN: f64 = 8.0;
 /// No sensor measures more, in m/s² or in rad/s.
@@ -63,7 +68,12 @@ impl Samples {
         let Some(forces) = vectors(&table, Channel::Force)? else {
             refuse!("lacks one of the accelerometer's three axes")
         };
-        let (rates, orientations) = (rates(&table)?, orientations(&table)?);
+        let rates = rates(&table)?;
+        let mut orientations = orientations(&table, !rates.is_empty())?;
+        // One that was switched off may still be written.
+        if !rates.is_empty() && orientations.iter().all(|turn| *turn == orientations[0]) {
+            orientations.clear();
+        }
         require!(
             !rates.is_empty() || !orientations.is_empty(),
             "has neither a gyroscope's columns, such as gyr_x, gyr_y and gyr_z, nor an orientation"
@@ -74,6 +84,9 @@ impl Samples {
             "has only {} rows, which is too short: a walk needs {LEAST_SECONDS} s at least",
             times.len()
         );
+        if let Some([from, to]) = times.array_windows().find(|[from, to]| to - from > LONGEST_PAUSE) {
+            refuse!("has no samples from {from:.2} to {to:.2} s; split it there, and give one part")
+        }
         let usual = quantile(forces.iter().map(|force| force.length()), 0.5).unwrap_or(0.0);
         let Some(one_g) = [1.0, GRAVITY, 1000.0].into_iter().find(|one_g| (0.7..1.4).contains(&(usual / one_g))) else {
             refuse!(
@@ -109,6 +122,14 @@ fn unit(table: &Table, column: usize) -> String {
     words_and_unit(&table.names[column]).1 + &table.units[column]
 }
 
+fn unit_of(table: &Table, channel: Channel) -> Result<String> {
+    Ok(channel.find(&table.names)?.map(|columns| unit(table, columns[0])).unwrap_or_default())
+}
+
+fn says_degrees(unit: &str) -> bool {
+    ["deg", "°", "dps"].iter().any(|it| unit.contains(it))
+}
+
 /// Exports keep the titles of outputs that were switched off.
 fn is_filled(table: &Table, columns: &[usize]) -> bool {
     table.cells(columns[0]).any(f64::is_finite)
@@ -127,13 +148,18 @@ fn vectors(table: &Table, channel: Channel) -> Result<Option<Vec<DVec3>>> {
 
 fn rates(table: &Table) -> Result<Vec<DVec3>> {
     let rates = vectors(table, Channel::Rate)?.unwrap_or_default();
-    let unit = Channel::Rate.find(&table.names)?.map(|columns| unit(table, columns[0])).unwrap_or_default();
+    let unit = unit_of(table, Channel::Rate)?;
     let is_fast = quantile(rates.iter().map(|rate| rate.length()), 0.999) > Some(FASTEST_TURN);
-    let in_degrees = ["deg", "°", "dps"].iter().any(|it| unit.contains(it)) || (!unit.contains("rad") && is_fast);
-    Ok(rates.into_iter().map(|rate| if in_degrees { rate.map(f64::to_radians) } else { rate }).collect())
+    let in_degrees = says_degrees(&unit) || (!unit.contains("rad") && is_fast);
+    let scale = if unit.starts_with('m') { 1e-3 } else { 1.0 } * if in_degrees { 1_f64.to_radians() } else { 1.0 };
+    require!(
+        quantile(rates.iter().map(|rate| scale * rate.length()), 0.5) < Some(USUAL_TURN),
+        "its gyroscope turns too fast for a walk in deg/s or rad/s; export it calibrated"
+    );
+    Ok(rates.into_iter().map(|rate| scale * rate).collect())
 }
 
-fn orientations(table: &Table) -> Result<Vec<DQuat>> {
+fn orientations(table: &Table, has_rates: bool) -> Result<Vec<DQuat>> {
     if let Some(parts) = parts(table, Channel::Quaternion)? {
         let each = (0..table.times.len())
             .map(|row| DQuat::from_xyzw(parts[1][row], parts[2][row], parts[3][row], parts[0][row]));
@@ -147,7 +173,15 @@ fn orientations(table: &Table) -> Result<Vec<DQuat>> {
         let matrix = |row: usize| DMat3::from_cols_array(&std::array::from_fn(|index| parts[index][row]));
         return Ok((0..table.times.len()).map(|row| DQuat::from_mat3(&matrix(row)).normalize()).collect());
     }
-    let angles = vectors(table, Channel::Euler)?.unwrap_or_default().into_iter().map(|it| it.map(f64::to_radians));
+    let Some(angles) = vectors(table, Channel::Euler)? else { return Ok(Vec::new()) };
+    let unit = unit_of(table, Channel::Euler)?;
+    let scale = match () {
+        () if unit.contains("rad") => 1.0,
+        () if says_degrees(&unit) || angles.iter().any(|it| it.abs().max_element() > TAU) => 1_f64.to_radians(),
+        () if has_rates => return Ok(Vec::new()),
+        () => refuse!("its roll, pitch and yaw may be in degrees or radians; add (deg) or (rad) to their titles"),
+    };
+    let angles = angles.into_iter().map(|it| it * scale);
     Ok(angles.map(|it| DQuat::from_euler(EulerRot::ZYX, it.z, it.y, it.x)).collect())
 }
 

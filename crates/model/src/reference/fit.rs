@@ -6,7 +6,7 @@ use glam::{DMat3, DQuat, DVec2, DVec3, EulerRot, FloatExt, Vec3Swizzles};
 use super::feet::{Foot, SINKING, reach};
 use super::{INTERVAL, Rows, STANDING_ROWS, eased, smoothed};
 use crate::human::Legs;
-use crate::signal::quantile;
+use crate::signal::{mean, quantile};
 use crate::{Arena, Body, Result, require, rotation};
 
 /// A recording that heads further than this off x, in radians, is turned.
@@ -20,6 +20,8 @@ const STRAIGHT_KNEE: f64 = -0.14;
 const GIVE: f64 = 0.06;
 /// The planted feet may miss the terrain by this much, in metres, as a root mean square.
 const WORST_MISFIT: f64 = 0.09;
+/// Feet that are further than this above or below the ground were recorded from another origin, in metres.
+const OFF_THE_FLOOR: f64 = 0.15;
 /// What a swinging toe needs ahead of it and under it, in metres.
 const ROOM: [f64; 2] = [0.06, 0.02];
 const SETTLING_SECONDS: f64 = 0.7;
@@ -33,7 +35,11 @@ struct Fitter<'a> {
 /// Returns the recording, only turned and moved into place, and the fitted motion with its standing.
 pub fn fit(mut rows: Rows, body: &Body, legs: &Legs, arena: &Arena) -> Result<(Rows, Rows)> {
     let fitter = Fitter { body, legs, arena };
-    fitter.turn(&mut rows);
+    // A body that is held in a plane still has these, locked, and they tell the recording's heading.
+    let lateral = ["pelvis_list", "pelvis_rotation", "pelvis_tz"].map(|name| body.coordinate(name));
+    let lateral = if let [Some(list), Some(yaw), Some(tz)] = lateral { Some([list, yaw, tz]) } else { None };
+    Fitter { legs: &Legs { lateral, ..legs.clone() }, ..fitter }.turn(&mut rows);
+    let mut rows: Rows = rows.into_iter().map(|row| body.pose(row).coordinates).collect();
     fitter.place(&mut rows)?;
     let recorded = rows.clone();
     for coordinate in 0..body.coordinates.len() {
@@ -111,10 +117,10 @@ impl Fitter<'_> {
         let toes: Vec<_> = toes.map(|(foot, _)| foot.toe).collect();
         require!(!toes.is_empty(), "never has a foot at rest; are its lengths in metres, and does its pelvis travel?");
         let toes: Vec<_> = toes.iter().step_by(toes.len().div_ceil(200)).collect();
+        let gaps = |by: DVec3| toes.iter().map(move |&&toe| toe.y - self.arena.ground_at((toe.x + by.x, toe.z + by.z)));
         let misfit = |by: DVec3| {
-            let gaps = || toes.iter().map(move |&&toe| toe.y - self.arena.ground_at((toe.x + by.x, toe.z + by.z)));
-            let mean = gaps().sum::<f64>() / toes.len() as f64;
-            (gaps().map(|gap| (gap - mean).powi(2)).sum::<f64>() / toes.len() as f64).sqrt()
+            let usual = mean(gaps(by));
+            mean(gaps(by).map(|gap| (gap - usual).powi(2))).sqrt()
         };
         let near = if away.length() > ASTRAY { away } else { DVec3::ZERO };
         let places: Vec<_> =
@@ -129,6 +135,7 @@ impl Fitter<'_> {
         let good = places.iter().filter(|place| place.0 < least + 0.003).map(|place| place.1.x);
         let is_in_place = misfit(near) < least + 0.02;
         let by = if is_in_place { near } else { near.with_x(quantile(good, 0.5).unwrap_or(near.x)) };
+        let by = by.with_y(Some(-mean(gaps(by))).filter(|drop| drop.abs() > OFF_THE_FLOOR).unwrap_or(0.0));
         rows.iter_mut().for_each(|row| self.move_root(row, by));
         Ok(())
     }

@@ -101,7 +101,7 @@ fn resampled(motion: &Motion, [from, to]: [f64; 2], body: &Body, legs: &Legs) ->
         "has {:.2} s of motion, from {first} s; that must be from 0.5 to {MAX_SECONDS} s, so choose a part with --between",
         (last - first).max(0.0)
     );
-    let row = |index: usize| body.pose(motion.coordinates_at(first + index as f64 * INTERVAL)).coordinates;
+    let row = |index: usize| motion.coordinates_at(first + index as f64 * INTERVAL);
     Ok((first, (0..=((last - first) / INTERVAL).round() as usize).map(row).collect()))
 }
 

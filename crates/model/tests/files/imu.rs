@@ -103,6 +103,16 @@ fn each_makers_export_reads_the_same_or_says_what_it_leaves_open() {
         (export(&clean, xsens, |it| format!("7\t{:.0}", 5e6 + 1e4 * it), [1e3 * g, 1.0], "\t"), None),
         (export(&clean, xsens, |it| format!("7\t{:.0}", 2e9 + 1e6 * it), [1.0, degree], "\t"), None),
         (format!("// Update Rate: 100.0Hz\n{counted}"), None),
+        (
+            export(
+                &clean,
+                "t,acc_x_g,acc_y_g,acc_z_g,gyr_x_mdps,gyr_y_mdps,gyr_z_mdps",
+                |it| it.to_string(),
+                [g, 1e3 * degree],
+                ",",
+            ),
+            None,
+        ),
         (counted.clone(), Some(100.0)),
     ] {
         let read = Samples::parse(&text, rate).unwrap();
@@ -110,6 +120,10 @@ fn each_makers_export_reads_the_same_or_says_what_it_leaves_open() {
         assert!(is_same && read.rates[700].abs_diff_eq(clean.rates[700], 1e-9), "{text:.200}");
     }
     assert_refused(Samples::parse(&counted, None), &["--rate"]);
+    let plain =
+        |time: fn(f64) -> f64, gain| export(&clean, "t,ax,ay,az,gx,gy,gz", |it| time(it).to_string(), [1.0, gain], ",");
+    assert_refused(Samples::parse(&plain(|it| it + 9.0 * f64::from(it > 7.0), 1.0), None), &["no samples from 7.0"]);
+    assert_refused(Samples::parse(&plain(|it| it, 131.0 * degree), None), &["calibrated"]);
     assert_refused(
         Samples::parse(&export(&clean, &shimmer, |_| "1.53E+12".into(), [1.0; 2], ","), None),
         &["rounded", "--rate"],
@@ -126,4 +140,22 @@ fn xsenss_matrix_is_an_orientation() {
     let text = format!("{titles}\n{}", "9.8 0 0 0 0 1 1 0 0 0 1 0\n".repeat(300)).replace(' ', "\t");
     let read = Samples::parse(&text, Some(100.0)).unwrap();
     assert!((read.orientations[9] * read.forces[9]).abs_diff_eq(9.8 * DVec3::Z, 1e-9));
+}
+
+#[test]
+fn an_orientation_is_read_in_its_unit_and_passed_over_if_it_is_frozen() {
+    let read = |titles: &str, cells: fn(f64) -> String| {
+        let rows = (0..300).map(|row| format!("0,0,9.8,{}\n", cells(f64::from(row) / 1000.0)));
+        Samples::parse(&format!("ax,ay,az,{titles}\n{}", rows.collect::<String>()), Some(100.0))
+    };
+    for (titles, turn) in
+        [("roll (rad),pitch (rad),yaw (rad)", 0.1), ("roll_deg,pitch_deg,yaw_deg", 0.1_f64.to_radians())]
+    {
+        assert!(
+            read(titles, |it| format!("0,0,{it}")).unwrap().orientations[100]
+                .abs_diff_eq(DQuat::from_rotation_z(turn), 1e-9)
+        );
+    }
+    assert_refused(read("roll,pitch,yaw", |it| format!("0,0,{it}")), &["(deg) or (rad)"]);
+    assert!(read("gx,gy,gz,qw,qx,qy,qz", |it| format!("0,0,{it},1,0,0,0")).unwrap().orientations.is_empty());
 }

@@ -21,6 +21,7 @@ fn a_generated_climb_ends_on_top_and_is_fitted_back_from_any_heading_rate_and_un
     for (index, row) in made.original().iter().step_by(2).enumerate() {
         let mut row = row.clone();
         (row[x], row[z], row[0], row[yaw]) = (7.0 - row[x], 2.0 - row[z], -row[0], row[yaw] + std::f32::consts::PI);
+        row[body.coordinate("pelvis_ty").unwrap()] -= 0.8;
         let cells = row
             .iter()
             .zip(&body.coordinates)
@@ -33,6 +34,10 @@ fn a_generated_climb_ends_on_top_and_is_fitted_back_from_any_heading_rate_and_un
     let pairs: Vec<_> =
         fitted.rows.iter().zip(made.original()).map(|(a, b)| (a[knee].into(), b[knee].into())).collect();
     assert!(fitted.first_time == 14.0 && correlation(&pairs) > Some(0.98));
-    assert!((fitted.rows.last().unwrap()[x] - made.rows.last().unwrap()[x]).abs() < 0.1);
+    let planar = BodySource::open("human-planar".as_ref()).unwrap().1;
+    for fitted in [fitted, Reference::open(file.path(), WHOLE, &planar, &stairs).unwrap()] {
+        let [end, wanted] = [&fitted, &made].map(|it| it.original().last().unwrap());
+        assert!([x, x + 1].iter().all(|&it| (end[it] - wanted[it]).abs() < 0.1), "{end:?} {wanted:?}");
+    }
     assert_refused(Reference::open(file.path(), WHOLE, &body, &Arena::flat()), &["miss the ground"]);
 }

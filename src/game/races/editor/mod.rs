@@ -96,10 +96,9 @@ impl Editor {
         let (before, is_typing) = (self.arena.clone(), ui.ctx().text_edit_focused());
         let is_idle = !is_typing && self.stock.is_none() && self.selected.is_none();
         let is_leaving = is_idle && ui.input(|input| input.key_pressed(egui::Key::Escape));
-        let side = |panel: egui::Panel, width| panel.frame(theme::panel()).resizable(false).exact_size(width);
-        side(egui::Panel::left("stock"), 176.0).show(ui, |ui| self.toolbar(ui, is_typing));
+        theme::side(egui::Panel::left("stock"), 176.0).show(ui, |ui| self.toolbar(ui, is_typing));
         let is_done =
-            side(egui::Panel::right("part"), 270.0).show(ui, |ui| self.inspector(ui, is_typing, shared)).inner;
+            theme::side(egui::Panel::right("part"), 270.0).show(ui, |ui| self.inspector(ui, is_typing, shared)).inner;
         let area = ui.allocate_rect(ui.available_rect_before_wrap(), egui::Sense::click_and_drag());
         self.take_pointer(ui, &area);
         self.view.steer(ui, &area, 6.0, self.drag.is_none());
