@@ -1,6 +1,7 @@
 //! The one look of every panel.
 
 use bevy_egui::egui::{self, Color32, CornerRadius, FontId, Key, Modifiers, RichText, Stroke, TextStyle};
+use egui_plot::{AxisHints, GridInput, GridMark, Plot};
 
 pub const INK: Color32 = Color32::from_rgb(30, 36, 54);
 pub const PAPER: Color32 = Color32::from_rgb(240, 238, 230);
@@ -134,4 +135,27 @@ pub fn hint(ui: &egui::Ui, scene: egui::Rect, text: &str, is_shown: &mut bool) {
             },
         );
     });
+}
+
+/// One that stays where it is.
+pub fn plot(id: impl std::hash::Hash + std::fmt::Debug, height: f32) -> Plot<'static> {
+    Plot::new(id)
+        .height(height)
+        .custom_x_axes(vec![AxisHints::new_x().label_spacing(20.0..=21.0)])
+        .custom_y_axes(vec![AxisHints::new_y().label_spacing(10.0..=11.0).min_thickness(34.0)])
+        .x_grid_spacer(round_marks)
+        .y_grid_spacer(round_marks)
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+}
+
+/// Three to six, at round numbers. egui's own are at powers of ten, which leaves a small plot with one.
+fn round_marks(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark> {
+    let decade = 10_f64.powf(((high - low) / 6.0).log10().floor());
+    let steps = [1.0, 2.0, 5.0].map(|it| it * decade);
+    let step = steps.into_iter().find(|step| (high - low) / step <= 6.0).unwrap_or(10.0 * decade);
+    let values = (0..7).map(|it| ((low / step).ceil() + f64::from(it)) * step);
+    values.filter(|&value| value <= high).map(|value| GridMark { value, step_size: step }).collect()
 }

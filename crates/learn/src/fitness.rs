@@ -41,13 +41,14 @@ pub fn fitness(setting: &Setting, outcome: &Outcome, seconds: f64) -> f64 {
 pub fn grace(setting: &Setting, style: Style) -> f64 {
     if setting.legs.is_some() && matches!(setting.task, Task::Walk | Task::Imitate | Task::Target) {
         let weights = match setting.task {
-            Task::Walk => [8.0, 0.03, 6.0, 1.0, 1.5, 1.5],
-            Task::Target => [4.0, 0.02, 0.0, 0.0, 0.7, 0.5],
-            _ => [1.0, 0.01, 0.0, 0.0, 0.0, 0.5],
+            Task::Walk => [8.0, 0.03, 6.0, 1.0, 1.5, 1.5, 5.0],
+            Task::Target => [4.0, 0.02, 0.0, 0.0, 0.7, 0.5, 2.5],
+            _ => [1.0, 0.01, 0.0, 0.0, 0.0, 0.5, 2.5],
         };
-        let faults =
-            [style.effort, style.buzz, style.lean, style.askew, style.strain, style.pounding].into_iter().zip(weights);
-        return libm::exp(-f64::from(faults.map(|(fault, weight)| fault * weight).sum::<f32>() + 2.5 * style.oddness));
+        let faults = [style.effort, style.buzz, style.lean, style.askew, style.strain, style.pounding, style.oddness]
+            .into_iter()
+            .zip(weights);
+        return libm::exp(-f64::from(faults.map(|(fault, weight)| fault * weight).sum::<f32>()));
     }
     // A worm's head is meant to rear and swing.
     let carriage = if setting.raised_links.contains(&setting.model.link_of(0)) { 1.0 } else { 0.05 };

@@ -1,7 +1,7 @@
 //! The Nursery: one muscle of the creature, held in a cradle, babbles and then reaches for the tensions that it is asked for.
 
 use bevy_egui::egui::{self, RichText};
-use egui_plot::{HLine, Line, LineStyle, Plot, Points};
+use egui_plot::{HLine, Line, LineStyle, Points};
 use glam::Vec3;
 use sinew_model::Result;
 use sinew_nursery::{BABBLING, Cradle, Infant, Posture, STAGE_STEPS, Try};
@@ -145,13 +145,12 @@ impl Nursery {
             "Tension in newtons, over steps of {:.1} ms. Dots are spikes, and dashes the levels that it feels.",
             1e3 * self.cradle.seconds()
         ));
-        let plot = Plot::new("tension")
-            .height(170.0)
+        let plot = theme::plot("tension", 170.0)
             .include_x(0.0)
             .include_x(steps as f64)
             .include_y(1.05 * full)
             .include_y(-0.1 * full);
-        plot.allow_drag(false).allow_zoom(false).allow_scroll(false).show_grid(false).show(ui, |plot| {
+        plot.show_grid(false).show(ui, |plot| {
             self.infant.levels.0.iter().for_each(|level| {
                 plot.hline(HLine::new("", level * full).color(LEVEL_COLOUR).style(LineStyle::dashed_loose()))
             });

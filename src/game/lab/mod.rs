@@ -153,7 +153,8 @@ impl Lab {
             self.second = Some(shown);
         } else {
             self.plots.suit(&shown);
-            self.view = view_for(shown.lesson.task);
+            (self.view, self.player.is_paused) = (view_for(shown.lesson.task), false);
+            self.second.take_if(|second| second.lesson.task != shown.lesson.task);
             if !shown.lesson.terms.sensors.is_empty() {
                 self.put_on_show(&Label::unconstrained(), true, shared)?;
             }
@@ -169,7 +170,9 @@ impl Lab {
         self.simulate_again(shared);
     }
 
+    /// Both are on the first's ground.
     fn simulate_again(&mut self, shared: &Shared) {
+        self.second.iter_mut().for_each(|second| second.lesson.arena.clone_from(&self.first.lesson.arena));
         for it in [&mut self.first].into_iter().chain(&mut self.second) {
             *it = Exhibit::new(
                 it.name.clone(),

@@ -36,7 +36,8 @@ impl Player {
             self.is_paused ^= toggle.on_hover_text("Space").clicked() || theme::is_pressed(ui, Key::Space);
             ui.spacing_mut().slider_width = ui.available_width() - 60.0;
             let mut shown = clock.min(seconds);
-            if ui.add(egui::Slider::new(&mut shown, 0.0..=seconds).show_value(false)).is_pointer_button_down_on() {
+            let scrubber = ui.add(egui::Slider::new(&mut shown, 0.0..=seconds).show_value(false));
+            if scrubber.is_pointer_button_down_on() || scrubber.drag_stopped() || scrubber.clicked() {
                 (*clock, self.is_paused) = (shown, true);
             }
             ui.label(format!("{shown:.2} s"));

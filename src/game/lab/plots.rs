@@ -1,7 +1,7 @@
 //! The plots beside the scene, tied to the scrubber.
 
 use bevy_egui::egui::{self, Color32};
-use egui_plot::{GridInput, GridMark, Line, LineStyle, Plot, VLine};
+use egui_plot::{Line, LineStyle, VLine};
 use sinew_studies::Chart;
 use sinew_studies::plots::{Against, Quantity};
 
@@ -115,25 +115,9 @@ pub fn export(ui: &mut egui::Ui, chart: &Chart, shared: &mut Shared) {
     });
 }
 
-/// Three to six, at round numbers. egui's own are at powers of ten, which leaves a small plot with one.
-pub fn round_marks(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark> {
-    let decade = 10_f64.powf(((high - low) / 6.0).log10().floor());
-    let step = [1.0, 2.0, 5.0]
-        .into_iter()
-        .map(|it| it * decade)
-        .find(|step| (high - low) / step <= 6.0)
-        .unwrap_or(10.0 * decade);
-    (0..7).map(|it| GridMark { value: ((low / step).ceil() + f64::from(it)) * step, step_size: step }).collect()
-}
-
 /// The series after the first `simulated` are what they are compared with. Returns the x at which it is pressed.
 pub fn draw(ui: &mut egui::Ui, chart: &Chart, simulated: usize, height: f32, cursor: Option<f64>) -> Option<f64> {
-    let plot = Plot::new(&chart.axes)
-        .height(height)
-        .y_axis_min_width(34.0)
-        .x_grid_spacer(round_marks)
-        .y_grid_spacer(round_marks);
-    let shown = plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false).show(ui, |plot| {
+    let shown = theme::plot(&chart.axes, height).show(ui, |plot| {
         for (place, (name, lines)) in chart.series.iter().enumerate() {
             let (colour, style) = if place < simulated {
                 (COLOURS[place % 3], LineStyle::Solid)
@@ -148,5 +132,5 @@ pub fn draw(ui: &mut egui::Ui, chart: &Chart, simulated: usize, height: f32, cur
         cursor.into_iter().for_each(|x| plot.vline(VLine::new("", x).color(theme::PAPER)));
         plot.pointer_coordinate().map(|point| point.x)
     });
-    shown.inner.filter(|_| shown.response.is_pointer_button_down_on())
+    shown.inner.filter(|_| shown.response.is_pointer_button_down_on() || shown.response.clicked())
 }

@@ -1,10 +1,12 @@
 //! Tunes a human's walking reflexes.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
+use rand::seq::IteratorRandom;
 use rand_pcg::Pcg64Mcg;
 use sinew_control::walker::PLANAR_GAINS;
-use sinew_control::{Controller, Walker, random_stream};
+use sinew_control::{Conditions, Controller, Outcome, Walker, random_stream};
 
 use super::cma::rank_weights;
 use super::matrix::MatrixCma;
@@ -23,6 +25,13 @@ const MOST_HARDSHIP: f64 = 0.2;
 /// Tests in a row that may fail before it begins again from the champion, with a wider step.
 const PATIENCE: usize = 25;
 
+/// Few starts are hard, so they are searched for: how many are tried in a generation, and for how many seconds.
+const PROBES: (usize, f64) = (32, 3.0);
+/// How many of those are kept, how many each gait meets, and what is left of its fitness after each fall.
+const KEPT: usize = 12;
+const ORDEALS: usize = 2;
+const AFTER_A_FALL: f64 = 0.85;
+
 pub struct Tuning {
     build: Build,
     /// What the genes are added to.
@@ -33,6 +42,8 @@ pub struct Tuning {
     failed_tests: usize,
     /// From 0 to 1.
     hardship: f64,
+    /// The latest from which the mean gait fell.
+    hard_starts: VecDeque<Arc<Conditions>>,
     herd: Vec<Attempt>,
     simulated_seconds: f64,
 }
@@ -49,6 +60,7 @@ impl Tuning {
             generation: 0,
             failed_tests: 0,
             hardship: 0.0,
+            hard_starts: VecDeque::new(),
             herd: Vec::new(),
             simulated_seconds: 0.0,
         }
@@ -61,19 +73,46 @@ impl Tuning {
         }
         Controller::Walker(walker)
     }
+
+    fn run(&mut self, attempts: &[Attempt], seconds: f64) -> Vec<Outcome> {
+        let outcomes = self.build.setting.run(&attempts.iter().map(Attempt::entry).collect::<Vec<_>>(), seconds);
+        self.simulated_seconds += outcomes.iter().map(|outcome| outcome.seconds).sum::<f64>();
+        outcomes
+    }
+
+    fn conditions(&mut self, seconds: f64, hardship: f64) -> Arc<Conditions> {
+        let setting = &self.build.setting;
+        Arc::new(rough_conditions(setting, seconds, hardship, setting.arena.start, 0, &mut self.random))
+    }
+
+    fn probe(&mut self) {
+        let (starts, mean) =
+            (Vec::from_iter((0..PROBES.0).map(|_| self.conditions(PROBES.1, 0.0))), self.controller(&self.cma.mean));
+        let outcomes =
+            self.run(&Vec::from_iter(starts.iter().map(|it| Attempt::new(mean.clone(), it.clone()))), PROBES.1);
+        self.hard_starts.extend(starts.into_iter().zip(outcomes).filter(|(_, it)| it.fell).map(|(start, _)| start));
+        self.hard_starts.drain(..self.hard_starts.len().saturating_sub(KEPT));
+    }
 }
 
 impl Learner for Tuning {
     fn round(&mut self) -> bool {
-        let (setting, seconds) = (&self.build.setting, self.build.setting.seconds());
-        // All meet the same start and shoves, so that their ranks show small differences in effort.
-        let conditions =
-            Arc::new(rough_conditions(setting, seconds, self.hardship, setting.arena.start, 0, &mut self.random));
+        let (setting, seconds) = (self.build.setting.clone(), self.build.setting.seconds());
         let genes = self.cma.sample(POPULATION, &mut self.random);
-        self.herd = genes.iter().map(|genes| Attempt::new(self.controller(genes), conditions.clone())).collect();
-        let outcomes = setting.run(&self.herd.iter().map(Attempt::entry).collect::<Vec<_>>(), seconds);
-        self.simulated_seconds += outcomes.iter().map(|outcome| outcome.seconds).sum::<f64>();
-        self.cma.update(&rank_weights(&outcomes.iter().map(|it| fitness(setting, it, seconds)).collect::<Vec<_>>()));
+        let gaits: Vec<_> = genes.iter().map(|genes| self.controller(genes)).collect();
+        // All meet the same start and shoves, so that their ranks show small differences in effort.
+        let meeting =
+            |start: &Arc<Conditions>| Vec::from_iter(gaits.iter().map(|it| Attempt::new(it.clone(), start.clone())));
+        let herd = meeting(&self.conditions(seconds, self.hardship));
+        let outcomes = self.run(&herd, seconds);
+        let mut fitnesses: Vec<_> = outcomes.iter().map(|it| fitness(&setting, it, seconds)).collect();
+        self.probe();
+        for start in self.hard_starts.clone().into_iter().sample(&mut self.random, ORDEALS) {
+            let fallen = fitnesses.iter_mut().zip(self.run(&meeting(&start), PROBES.1)).filter(|(_, it)| it.fell);
+            fallen.for_each(|(fitness, _)| *fitness *= AFTER_A_FALL);
+        }
+        self.herd = herd;
+        self.cma.update(&rank_weights(&fitnesses));
         self.cma.keep_spread_within(SPREAD_RANGE);
 
         let falling = outcomes.iter().filter(|outcome| outcome.fell).count() as f64 / outcomes.len() as f64;
