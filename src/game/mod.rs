@@ -104,8 +104,9 @@ fn frame(
     }
     input::restore_modifiers(&mut input.events, &keys.read().collect::<Vec<_>>());
     backlog.pace(&mut input.events);
-    output.0 = Some(context.get_mut().run_ui(input.take(), |ui| shell.frame(ui, &mut scene, time.delta_secs_f64())));
+    // Taken first, so that it never names a screen that has yet to be laid out.
     let title = shell.title();
+    output.0 = Some(context.get_mut().run_ui(input.take(), |ui| shell.frame(ui, &mut scene, time.delta_secs_f64())));
     if window.title != title {
         window.title = title;
     }
