@@ -46,17 +46,20 @@ fn the_built_in_walkers_stand_at_the_target_and_one_sways_as_its_sensor_did() {
 fn a_virtual_sensors_file_gives_back_the_pelvis_and_each_sensor_adds_its_terms() {
     let folder = Folder::new();
     folder.json("evaluate human --starts 1 --motions m --wear pelvis");
-    // Reflexes jerk the pelvis as no person does.
-    folder.refuses("imu m/00.pelvis.csv --out a.csv", 1, &["--forward"]);
-    let found = folder.json("imu m/00.pelvis.csv --forward x --out a.csv");
-    assert!(number(&found["walking"][0][1]) > 9.0, "{found}");
+    let found = folder.json("imu m/00.pelvis.csv --out a.csv");
+    assert!(number(&found["forward"][0]) > 0.98 && number(&found["walking"][0][1]) > 9.0, "{found}");
     let (angles, states) = (crate::table(&folder.path("a.csv")), crate::table(&folder.path("m/00.sto")));
     let tilts = crate::column(&states, "/jointset/ground_pelvis/pelvis_tilt/value");
     let pairs: Vec<_> = crate::column(&angles, "pitch").into_iter().zip(tilts[1..].iter().map(|it| -it)).collect();
     assert!(sinew_model::signal::correlation(&pairs) > Some(0.95));
 
     folder.json("evaluate human-target --starts 1 --motions m --wear pelvis");
-    assert!(number(&folder.json("imu m/00.pelvis.csv --out a.csv")["forward"][0]) > 0.9);
+    fs::write(
+        folder.path("bare.csv"),
+        fs::read_to_string(folder.path("m/00.pelvis.csv")).unwrap().replace(" forward", ""),
+    )
+    .unwrap();
+    assert!(number(&folder.json("imu bare.csv --out a.csv")["forward"][0]) > 0.9);
     folder.json("train human --imu m/00.pelvis.csv --imu torso=human --method sac --experience 100 --out a.brain");
     let names = Brain::open(&folder.path("a.brain")).unwrap().0.terms.reward_names();
     assert_eq!(names[7..], ["pelvis roll", "pelvis pitch", "pelvis yaw", "torso roll", "torso pitch", "torso yaw"]);

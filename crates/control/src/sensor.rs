@@ -40,12 +40,12 @@ impl Sensor {
     ) -> Result<Self> {
         let is_built_in = starter_brain(&path.to_string_lossy(), &sinew_model::Arena::flat()).is_some();
         let is_simulated = is_built_in || file::is_named(path, ".brain");
-        let (samples, forward) = if is_simulated {
+        let samples = if is_simulated {
             let (brain, body) = Brain::open(path)?;
             let (bone, setting) = (bone_named(&body, bone)?, brain.setting(body, simd));
-            (Take::new(&setting, &brain.controller, &setting.conditions(0, 0)).samples(bone), Some(DVec3::X))
+            Take::new(&setting, &brain.controller, &setting.conditions(0, 0)).samples(bone)
         } else {
-            (Samples::open(path, rate)?, forward)
+            Samples::open(path, rate)?
         };
         let stride =
             Wearer::new(&samples, forward).and_then(|it| it.stride()).map_err(|it| it.within(path.display()))?;

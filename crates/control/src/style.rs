@@ -123,7 +123,7 @@ impl StyleMeter {
                 let is_down = setting.foot_force(readings, side, world).y > 0.1 * setting.scale.weight as f32;
                 let Some(phase) = clocks[side].advance(is_down, seconds as f32).map(|it| it / stride) else { continue };
                 let angles = Vec3::from(leg.joints().map(|joint| readings.coordinates[joint][world]));
-                oddness[world] += (angles - guide::walking(phase)).abs().dot(Vec3::new(0.8, 1.0, 0.5));
+                oddness[world] += (angles - guide::walking(phase)).abs().dot(Vec3::new(0.6, 1.4, 0.3));
             }
         }
         oddness

@@ -155,7 +155,13 @@ impl Take {
     /// What a sensor at a bone's origin measures, with x forward, y up and z right at rest.
     pub fn samples(&self, bone: usize) -> Samples {
         let (frames, gravity) = (self.frames(bone), self.setting.body().gravity);
-        let mut samples = Samples { times: vec![], forces: vec![], rates: vec![], orientations: vec![] };
+        let mut samples = Samples {
+            times: vec![],
+            forces: vec![],
+            rates: vec![],
+            orientations: vec![],
+            forward: Some(glam::DVec3::X),
+        };
         for (tick, frames) in (1..).zip(frames.array_windows()) {
             let ([a, b, c], [before, now, after]) =
                 (frames.map(|it| it.translation), frames.map(|it| DQuat::from_mat3(&it.matrix3)));

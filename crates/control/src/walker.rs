@@ -32,6 +32,10 @@ gains! {
     gastrocnemius_force: 1.1, 0.2;
     vasti_force: 1.15, 0.2;
     vasti_tone: 0.08, 0.02;
+    /// The vasti answer their stretch, and a knee that straightens fast is braked, so that it does not snap back.
+    vasti_stretch: 0.0, 0.2;
+    brake_vasti: 0.03, 0.02;
+    brake_biceps: 0.05, 0.05;
     /// A knee that is straighter than this relaxes the vasti, and is held back.
     knee_guard: 0.2, 0.04;
     guard_vasti: 2.0, 0.4;
@@ -97,7 +101,7 @@ gains! {
 }
 
 /// The gains that count in the plane come first, and are this many.
-pub const PLANAR_GAINS: usize = 41;
+pub const PLANAR_GAINS: usize = 44;
 /// The share of the weight above which a leg is in stance.
 const STANCE_LOAD: f32 = 0.06;
 
@@ -111,6 +115,7 @@ pub struct Sensed {
     pub load: f32,
     pub relief: f32,
     pub knee: f32,
+    pub knee_speed: f32,
     /// Each of these four is a value and its rate: the trunk's lean forward and outward, and the ankle's place
     /// ahead of the centre of mass and outward of it.
     pub lean: [f32; 2],
@@ -149,9 +154,18 @@ impl Walker {
 
         if knee.load > STANCE_LOAD {
             let too_straight = (knee.knee + self.knee_guard).max(0.0);
-            let support = self.vasti_tone + self.vasti_force * force(knee, Vasti);
+            let straightening = knee.knee_speed.max(0.0);
+            let support = self.vasti_tone
+                + self.vasti_force * force(knee, Vasti)
+                + self.vasti_stretch * (-knee.knee - self.knee_guard).max(0.0)
+                - self.brake_vasti * straightening;
             set(Vasti, support - self.guard_vasti * too_straight - self.release_vasti * knee.relief);
-            set(ShortBiceps, self.guard_biceps * too_straight + self.release_biceps * knee.relief);
+            set(
+                ShortBiceps,
+                self.guard_biceps * too_straight
+                    + self.brake_biceps * straightening
+                    + self.release_biceps * knee.relief,
+            );
             set(RectusFemoris, self.release_rectus * knee.relief);
         } else {
             set(ShortBiceps, self.fold_biceps * (-4.0 * knee.ahead[0]).clamp(0.0, 1.0));

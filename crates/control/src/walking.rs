@@ -43,14 +43,20 @@ pub fn mid_stride(body: &Body, legs: &Legs, speed: f64) -> Frame {
 impl Sensed {
     fn halfway_to(&self, other: &Self) -> Self {
         let mean = |a: [f32; 11], b: [f32; 11]| std::array::from_fn(|index| a[index].lerp(b[index], 0.5));
-        let [load, relief, knee] =
-            [self.load + other.load, self.relief + other.relief, self.knee + other.knee].map(|sum| sum / 2.0);
+        let [load, relief, knee, knee_speed] = [
+            self.load + other.load,
+            self.relief + other.relief,
+            self.knee + other.knee,
+            self.knee_speed + other.knee_speed,
+        ]
+        .map(|sum| sum / 2.0);
         Self {
             forces: mean(self.forces, other.forces),
             lengths: mean(self.lengths, other.lengths),
             load,
             relief,
             knee,
+            knee_speed,
             ..*self
         }
     }
@@ -110,6 +116,7 @@ fn sense(setting: &Setting, legs: &Legs, readings: &Readings, course: Vec3, worl
             load: loads[side],
             relief: if is_trailing { loads[1 - side].min(1.0) } else { 0.0 },
             knee: readings.coordinates[leg.knee][world],
+            knee_speed: readings.speeds[leg.knee][world],
             lean: [-facing.y, -spin.dot(sideways)],
             list: [-sideways.y, spin.dot(facing)].map(|it| it * outward),
             ahead: offsets[side].map(|it| it.dot(forward)),

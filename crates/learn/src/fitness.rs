@@ -41,7 +41,7 @@ pub fn fitness(setting: &Setting, outcome: &Outcome, seconds: f64) -> f64 {
 pub fn grace(setting: &Setting, style: Style) -> f64 {
     if setting.legs.is_some() && matches!(setting.task, Task::Walk | Task::Imitate | Task::Target) {
         let weights = match setting.task {
-            Task::Walk => [8.0, 0.03, 6.0, 1.0, 1.5, 1.5, 5.0],
+            Task::Walk => [8.0, 0.03, 6.0, 1.0, 1.5, 1.5, 8.0],
             Task::Target => [4.0, 0.02, 0.0, 0.0, 0.7, 0.5, 2.5],
             _ => [1.0, 0.01, 0.0, 0.0, 0.0, 0.5, 2.5],
         };

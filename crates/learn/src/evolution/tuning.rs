@@ -19,24 +19,28 @@ const POPULATION: usize = 32;
 const GENERATIONS_PER_TEST: usize = 12;
 /// In each gain's own spread: the first step from the published gains and from tuned ones, and the bounds on it.
 const FIRST_STEPS: [f64; 2] = [1.0, 0.25];
-const SPREAD_RANGE: [f64; 2] = [0.1, 1.0];
+const SPREAD_RANGE: [f64; 2] = [0.2, 1.0];
 /// More than this buys safety with a stiff and costly gait.
-const MOST_HARDSHIP: f64 = 0.2;
+const MOST_HARDSHIP: f64 = 0.3;
 /// Tests in a row that may fail before it begins again from the champion, with a wider step.
-const PATIENCE: usize = 25;
+const PATIENCE: usize = 100;
 
 /// Few starts are hard, so they are searched for: how many are tried in a generation, and for how many seconds.
 const PROBES: (usize, f64) = (32, 3.0);
 /// How many of those are kept, how many each gait meets, and what is left of its fitness after each fall.
 const KEPT: usize = 12;
 const ORDEALS: usize = 2;
-const AFTER_A_FALL: f64 = 0.85;
+const AFTER_A_FALL: f64 = 0.7;
+/// The latest mean's share in the gait that is tested.
+const AVERAGING: f64 = 0.08;
 
 pub struct Tuning {
     build: Build,
     /// What the genes are added to.
     origin: Walker,
     cma: MatrixCma,
+    /// Of the latest means, which wander since trials are lucky or not.
+    average: Vec<f64>,
     random: Pcg64Mcg,
     generation: usize,
     failed_tests: usize,
@@ -56,6 +60,7 @@ impl Tuning {
             build,
             origin: tuned.unwrap_or(Walker::GUESS),
             cma: MatrixCma::new(vec![0.0; genes], FIRST_STEPS[usize::from(tuned.is_some())]),
+            average: vec![0.0; genes],
             random: random_stream(seed, 0),
             generation: 0,
             failed_tests: 0,
@@ -114,6 +119,10 @@ impl Learner for Tuning {
         self.herd = herd;
         self.cma.update(&rank_weights(&fitnesses));
         self.cma.keep_spread_within(SPREAD_RANGE);
+        self.average
+            .iter_mut()
+            .zip(&self.cma.mean)
+            .for_each(|(average, mean)| *average += AVERAGING * (mean - *average));
 
         let falling = outcomes.iter().filter(|outcome| outcome.fell).count() as f64 / outcomes.len() as f64;
         self.hardship = (self.hardship + 0.05 * (FALLING_SHARE / 2.0 - falling)).clamp(0.0, MOST_HARDSHIP);
@@ -122,13 +131,14 @@ impl Learner for Tuning {
     }
 
     fn best_guess(&self) -> (Build, Controller) {
-        (self.build.clone(), self.controller(&self.cma.mean))
+        (self.build.clone(), self.controller(&self.average))
     }
 
     fn note_test(&mut self, challenger: &Champion, champion: &Champion) {
         self.failed_tests = if challenger.merit > champion.merit { 0 } else { self.failed_tests + 1 };
         if let (PATIENCE.., Controller::Walker(walker)) = (self.failed_tests, &champion.controller) {
             (self.origin, self.failed_tests) = (*walker, 0);
+            self.average.fill(0.0);
             self.cma = MatrixCma::new(vec![0.0; self.cma.mean.len()], 2.0 * FIRST_STEPS[1]);
         }
     }

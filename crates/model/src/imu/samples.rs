@@ -35,6 +35,8 @@ pub struct Samples {
     pub rates: Vec<DVec3>,
     /// Into a world whose z is up or down. Empty if it gives none.
     pub orientations: Vec<DQuat>,
+    /// The axis whose acceleration is titled so, as a virtual sensor's is.
+    pub forward: Option<DVec3>,
 }
 
 fn are_titles(titles: &[String]) -> bool {
@@ -95,7 +97,9 @@ impl Samples {
         };
         let forces: Vec<_> = forces.into_iter().map(|force| force * GRAVITY / one_g).collect();
         require!(forces.iter().chain(&rates).all(|it| it.length() < RANGE), "holds a value beyond any sensor's range");
-        Ok(Self { times, forces, rates, orientations })
+        let mut axes = Channel::Force.find(&table.names)?.into_iter().flatten().zip(DVec3::AXES);
+        let forward = axes.find(|&(column, _)| unit(&table, column).contains("forward")).map(|(_, axis)| axis);
+        Ok(Self { times, forces, rates, orientations, forward })
     }
 
     /// Between two samples, in seconds.
@@ -104,9 +108,11 @@ impl Samples {
     }
 
     pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        let titles = [("acc", "m/s^2"), ("gyr", "rad/s")]
-            .map(|(it, unit)| ["x", "y", "z"].map(|axis| format!("{it}_{axis} ({unit})")));
-        writeln!(out, "time,{},quat_w,quat_x,quat_y,quat_z", titles.concat().join(","))?;
+        let mark = |axis| if self.forward == Some(axis) { " forward" } else { "" };
+        let forces =
+            ["x", "y", "z"].into_iter().zip(DVec3::AXES).map(|(it, axis)| format!("acc_{it} (m/s^2{})", mark(axis)));
+        let titles: Vec<_> = forces.chain(["x", "y", "z"].map(|it| format!("gyr_{it} (rad/s)"))).collect();
+        writeln!(out, "time,{},quat_w,quat_x,quat_y,quat_z", titles.join(","))?;
         for (((time, force), rate), turn) in
             self.times.iter().zip(&self.forces).zip(&self.rates).zip(&self.orientations)
         {

@@ -52,7 +52,7 @@ impl Wearer {
         counted.extend((0..times.len()).filter(|_| walks.is_empty()));
         let up = counted.iter().map(|&at| turns[at].inverse() * DVec3::Y).sum::<DVec3>().normalize_or(DVec3::Y);
         let level_from_sensor = DQuat::from_rotation_arc(up, DVec3::Y);
-        let ahead = match forward {
+        let ahead = match forward.or(samples.forward) {
             Some(axis) => {
                 require!(axis.dot(up).abs() < 0.8, "the axis given with --forward points up or down; give another");
                 level_from_sensor * axis

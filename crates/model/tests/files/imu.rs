@@ -42,7 +42,7 @@ fn walk(seed: u64, start: f64) -> Samples {
         (turn(time).inverse() * force + vector() * 0.05, rate + bias + vector() * 0.005)
     };
     let (forces, rates) = times.iter().map(measure).unzip();
-    Samples { times, forces, rates, orientations: Vec::new() }
+    Samples { times, forces, rates, orientations: Vec::new(), forward: None }
 }
 
 #[test]
