@@ -139,9 +139,12 @@ fn an_arena_is_built_undone_redone_and_saved() {
     let _game = desk.launch_with("--saves saves sprint", "Races: Hound on sprint");
     for (gesture, title) in [
         ("mousemove 35 365 click 1", "Arena 1, 0 parts"),
-        ("key 1 mousemove 520 380 click 1", "1 parts"),
-        ("key 4 mousemove 640 380 click 1", "2 parts"),
-        ("key 6 mousemove 720 340 click 1", "3 parts"),
+        ("key 1", "Step"),
+        ("mousemove 520 380 click 1", "1 parts"),
+        ("key 4", "Crate"),
+        ("mousemove 640 380 click 1", "2 parts"),
+        ("key 6", "Gate"),
+        ("mousemove 720 340 click 1", "3 parts"),
         ("key ctrl+z", "2 parts"),
         ("key ctrl+shift+z", "3 parts"),
         ("key Return", "Races: Hound on Arena 1"),

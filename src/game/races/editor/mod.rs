@@ -70,7 +70,8 @@ impl Editor {
 
     pub fn title(&self) -> String {
         let Arena { name, terrain, props, gates, .. } = &self.arena;
-        format!("{name}, {} parts", terrain.len() + props.len() + gates.len())
+        let tool = self.stock.map(|stock| format!(", placing: {stock:?}")).unwrap_or_default();
+        format!("{name}, {} parts{tool}", terrain.len() + props.len() + gates.len())
     }
 
     fn corners(&self) -> Option<[DVec3; 2]> {
