@@ -25,7 +25,7 @@ pub fn fitness(setting: &Setting, outcome: &Outcome, seconds: f64) -> f64 {
         // Sharply, so that no saving of effort pays for a speed that is a twentieth off.
         Task::Walk => {
             let error = setting.terms.speed.map_or(0.0, |speed| outcome.speed / speed - 1.0);
-            outcome.score / (1.0 + if outcome.fell { 0.5 } else { 30.0 * error * error })
+            outcome.score / (1.0 + if outcome.fell { 0.5 } else { 200.0 * error * error })
         }
     };
     let grace = match outcome.fell {

@@ -1,6 +1,7 @@
 //! Walking by reflex, in the plane and in 3D, at three speeds, beside a recording that training never sees.
 
 use serde_json::json;
+use sinew_control::take::Moment;
 use sinew_control::{Task, Terms};
 use sinew_learn::Lesson;
 use sinew_model::motion::Motion;
@@ -17,6 +18,7 @@ pub const STUDY: Study = Study { name: "gait", title: "Walking by reflex", seeds
 const SPEEDS: [f64; 3] = [1.0, 1.3, 1.6];
 /// Each with its wall time for a run, in a quick study and in a whole one.
 const BODIES: [(&str, [f64; 2]); 2] = [("human-planar", [8.0, 60.0]), ("human", [20.0, 600.0])];
+const SETTLING_TICKS: usize = 300;
 const JOINTS: [&str; 3] = ["hip_flexion_r", "knee_angle_r", "ankle_angle_r"];
 
 fn run(plan: &Plan) -> Result<Findings> {
@@ -46,7 +48,7 @@ fn run(plan: &Plan) -> Result<Findings> {
         ),
         Block::Heading("Results".into()),
         Block::table(
-            "From 32 starts that training never saw. Speed is over the last 5 s. The last three columns correlate the first start's mean stride with the recording's, each from heel strike; they need --reference.",
+            "From 32 starts that training never saw. Speed is over the last 5 s. The last three columns correlate the first start's mean stride with the recording's, each from where the foot is furthest ahead; they need --reference.",
             &head,
             all.iter().map(row),
         ),
@@ -65,28 +67,33 @@ fn run(plan: &Plan) -> Result<Findings> {
     Ok(Findings { blocks, results: json!({"walkers": all}) })
 }
 
-/// The mean stride of each of [`JOINTS`], in degrees.
 fn recorded_cycles(plan: &Plan, body: &Body) -> Result<Option<[Vec<f64>; 3]>> {
     let Some(path) = &plan.reference else { return Ok(None) };
     let strides = reference::strides(&Motion::open(body, path)?, body, plan.between)
         .map_err(|refusal| refusal.within(path.display()))?;
+    Ok(Some(cycles(&strides, body)))
+}
+
+/// The mean stride of each of [`JOINTS`], in degrees.
+fn cycles(strides: &[Vec<Vec<f64>>], body: &Body) -> [Vec<f64>; 3] {
     let cycle = |index: usize| {
         let each =
             strides.iter().map(|rows| mean_cycle([[0, rows.len() - 1]].iter(), |row| rows[row][index].to_degrees()));
         let sum = each.reduce(|sum, one| sum.iter().zip(one).map(|(a, b)| a + b).collect());
         sum.into_iter().flatten().map(|sum| sum / strides.len() as f64).collect()
     };
-    Ok(Some(JOINTS.map(|name| body.coordinate(name).map(cycle).unwrap_or_default())))
+    JOINTS.map(|name| body.coordinate(name).map(cycle).unwrap_or_default())
 }
 
 fn measure(run: &mut Run, wanted: f64, recorded: Option<&[Vec<f64>; 3]>) {
     let speeds: Vec<_> = run.outcomes.iter().filter(|it| !it.fell).map(|it| it.speed).collect();
     run.figures.insert("speed", mean(speeds.iter().copied()));
     run.figures.insert("worst_speed_error", speeds.iter().map(|speed| (speed - wanted).abs()).fold(f64::NAN, f64::max));
-    let take = run.take(0);
-    for (name, theirs) in JOINTS.into_iter().zip(recorded.into_iter().flatten()) {
-        let angles = Quantity::Angle(name.into()).values(&take);
-        let ours = mean_cycle(take.steady_strikes(0).array_windows(), |tick| angles[tick]);
+    let (take, body) = (run.take(0), run.champion.setting.body().clone());
+    let row = |moment: &Moment| moment.coordinates.iter().copied().map(f64::from).collect();
+    let strides = reference::strides_in(&Vec::from_iter(take.moments.iter().skip(SETTLING_TICKS).map(row)), &body);
+    let ours = cycles(&strides.unwrap_or_default(), &body);
+    for ((name, ours), theirs) in JOINTS.into_iter().zip(ours).zip(recorded.into_iter().flatten()) {
         let pairs: Vec<_> = ours.into_iter().zip(theirs.iter().copied()).collect();
         run.figures.insert(name, correlation(&pairs).unwrap_or(0.0));
     }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::human::Legs;
 use crate::motion::Motion;
 use crate::{Arena, Body, Result, require};
-pub use strides::strides;
+pub use strides::{strides, strides_in};
 
 /// Between two rows, in seconds.
 pub const INTERVAL: f64 = 0.01;

@@ -16,8 +16,12 @@ const BRISK: f64 = 0.8;
 /// Each brisk stride of the right leg, as rows of coordinates from one heel strike to the next. A strike is where the
 /// foot is furthest ahead of the pelvis (Zeni, Richards and Higginson 2008).
 pub fn strides(motion: &Motion, body: &Body, between: [f64; 2]) -> Result<Vec<Vec<Vec<f64>>>> {
+    strides_in(&super::resampled(motion, between, body, &Legs::of(body)?)?.1, body)
+}
+
+/// The same, in rows that are [`INTERVAL`] apart.
+pub fn strides_in(rows: &[Vec<f64>], body: &Body) -> Result<Vec<Vec<Vec<f64>>>> {
     let legs = Legs::of(body)?;
-    let rows = super::resampled(motion, between, body, &legs)?.1;
     let reach = |row: &Vec<f64>| {
         let pose = body.pose(row.clone());
         let forward = pose.world_from_bone[0].transform_vector3(DVec3::X).xz().normalize_or_zero();
@@ -30,7 +34,7 @@ pub fn strides(motion: &Motion, body: &Body, between: [f64; 2]) -> Result<Vec<Ve
             && before.iter().all(|&it| it < reaches[row])
             && after.iter().all(|&it| it <= reaches[row])
     };
-    let strikes: Vec<_> = (1..rows.len() - 1).filter(is_strike).collect();
+    let strikes: Vec<_> = (1..rows.len().saturating_sub(1)).filter(is_strike).collect();
     require!(strikes.len() > 1, "holds no whole stride of the right leg");
 
     let place = |row: usize| body.pose(rows[row].clone()).joint_centre(0);
