@@ -1,22 +1,21 @@
-//! What is around every screen: the top bar, the way between screens, and saving.
+//! What is around every screen: the way between screens, and saving.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+mod bar;
+mod opening;
+
+use std::path::PathBuf;
 
 use bevy::prelude::Resource;
-use bevy_egui::egui::{self, Key, Modifiers, RichText};
-use sinew_control::{Brain, Task};
-use sinew_model::body::Kind;
-use sinew_model::human::Legs;
-use sinew_model::{Arena, BodySource, Creature, Refusal, Result, Table, file};
+use bevy_egui::egui::{self, Key, Modifiers};
+use sinew_model::{Creature, Refusal};
 use sinew_physics::InstructionSet;
-use sinew_race::{Entrant, Replay};
+use sinew_race::Entrant;
 
 use super::coach::Coach;
 use super::dialogs::{Answer, Dialogs};
 use super::gym::Gym;
 use super::home::Home;
-use super::lab::{self, Lab};
+use super::lab::Lab;
 use super::library::{ArenaId, Id, Library, Slot};
 use super::notices::Notices;
 use super::races::Races;
@@ -113,48 +112,6 @@ impl Shell {
         }
     }
 
-    pub fn open(&mut self, path: &Path) {
-        let opened = self.try_to_open(path);
-        self.shared.notices.report(opened);
-    }
-
-    fn try_to_open(&mut self, path: &Path) -> Result<()> {
-        if file::is_named(path, ".replay") {
-            let replay = Replay::open(path)?;
-            self.go(Go::Race(None, None));
-            self.races.watch(replay, &self.shared);
-        } else if Arena::is_named(path) {
-            let id = self.shared.library.arenas.adopt_file(path)?;
-            self.go(Go::Race(None, Some(id)));
-        } else if Table::is_named(path) {
-            let (lab, shared) = self.enter_lab();
-            lab.open_table(path, shared)?;
-        } else if file::is_named(path, ".therapist") {
-            let (lab, shared) = self.enter_lab();
-            lab.open_therapist(path, shared)?;
-        } else if Brain::is_named(path) {
-            let (brain, body) = Brain::open(path)?;
-            if lab::is_for_lab(&brain, &body) {
-                let (lab, shared) = self.enter_lab();
-                return lab.open_brain(path, shared);
-            }
-            let slot = self.shared.library.adopt(brain.body.clone(), body, Some(brain));
-            self.go(Go::Train(slot));
-        } else {
-            let (source, body) = BodySource::open(path)?;
-            // In the Lab, a model that does not fit is told what it lacks.
-            if body.kind == Kind::OpenSim
-                && (self.screen == Screen::Lab || body.shapes.is_empty() || Legs::of(&body).is_ok())
-            {
-                let (lab, shared) = self.enter_lab();
-                return lab.open_model(source, body, shared).map_err(|refusal| refusal.within(path.display()));
-            }
-            let slot = self.shared.library.adopt(source, Arc::new(body), None);
-            self.go(Go::Train(slot));
-        }
-        Ok(())
-    }
-
     fn enter_lab(&mut self) -> (&mut Lab, &mut Shared) {
         self.screen = Screen::Lab;
         (self.lab.get_or_insert_with(|| Lab::new(&self.shared)), &mut self.shared)
@@ -240,79 +197,6 @@ impl Shell {
         }
     }
 
-    fn bar(&mut self, ui: &mut egui::Ui) -> Option<Go> {
-        ui.label(RichText::new("Sinew").heading().color(theme::ACCENT));
-        ui.add_space(14.0);
-        let mut go = None;
-        let tabs = [
-            (Screen::Home, "Home", "Your creatures"),
-            (Screen::Workshop, "Workshop", "Change this creature"),
-            (Screen::Gym, "Gym", "Train this creature"),
-            (Screen::Races, "Races", "Race this creature, build arenas and watch replays"),
-            (Screen::Lab, "Lab", "Human models that walk and climb"),
-        ];
-        for (screen, name, tip) in tabs {
-            if ui.selectable_label(self.screen == screen, name).on_hover_text(tip).clicked() && self.screen != screen {
-                go = match screen {
-                    Screen::Home => Some(Go::Home),
-                    Screen::Lab => Some(Go::Lab),
-                    Screen::Workshop => self.subject().map(Go::Edit),
-                    Screen::Gym if self.screen == Screen::Workshop => {
-                        self.workshop.as_mut().map(|workshop| workshop.train(&mut self.shared.library))
-                    }
-                    Screen::Gym => self.subject().map(|id| {
-                        let last = self.gym.as_ref().map(|gym| gym.slot.clone()).filter(|slot| slot.id == id);
-                        Go::Train(last.unwrap_or_else(|| self.shared.library.item(&id).slot(Task::Run)))
-                    }),
-                    Screen::Races if self.races.holds_unsaved_replay() => Some(Go::Replay),
-                    Screen::Races => {
-                        let gym = self.gym.as_ref().filter(|_| self.screen == Screen::Gym);
-                        Some(Go::Race(self.subject(), gym.map(|gym| gym.slot.arena.clone())))
-                    }
-                };
-            }
-        }
-        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            ui.menu_button("Settings", |ui| settings_menu(ui, &mut self.shared));
-            let is_asked = ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::O));
-            if ui
-                .button("Open…")
-                .on_hover_text(
-                    "A creature, brain, arena, replay, OpenSim model or recording (Ctrl+O). Or drop the file on this window",
-                )
-                .clicked()
-                || is_asked
-            {
-                self.shared.dialogs.open();
-            }
-            if self.trouble.is_some() {
-                ui.colored_label(theme::ACCENT, "⚠ Not saved");
-            }
-            if self.lab.as_ref().is_some_and(Lab::is_training) {
-                ui.weak("The Lab is training");
-            }
-            let mut active: Vec<_> = self
-                .shared
-                .coach
-                .active()
-                .map(|(slot, _)| {
-                    (format!("{} is learning to {}", self.shared.library.item(&slot.id).body.name, slot.task), slot)
-                })
-                .collect();
-            active.sort_by(|a, b| a.0.cmp(&b.0));
-            for (text, slot) in active.into_iter().take(3) {
-                if ui
-                    .add(egui::Button::new(RichText::new(text).color(theme::MUTED)).frame(false).truncate())
-                    .on_hover_text("Watch it in the Gym")
-                    .clicked()
-                {
-                    go = Some(Go::Train(slot.clone()));
-                }
-            }
-        });
-        go
-    }
-
     pub fn go(&mut self, go: Go) {
         match go {
             Go::Home => (self.home, self.screen) = (Home::new(&self.shared, self.subject()), Screen::Home),
@@ -367,17 +251,4 @@ impl Shell {
             (self.workshop, self.screen) = (Some(workshop), Screen::Workshop);
         }
     }
-}
-
-fn settings_menu(ui: &mut egui::Ui, Shared { settings, library, .. }: &mut Shared) {
-    theme::section(ui, "Size of text and panels");
-    ui.horizontal(|ui| {
-        Settings::SCALES.map(|scale| ui.selectable_value(&mut settings.scale, scale, format!("{:.0}%", 100.0 * scale)))
-    });
-    ui.checkbox(&mut settings.is_muted, "Mute");
-    ui.checkbox(&mut settings.shows_hints, "Show hints");
-    ui.checkbox(&mut settings.trains_several, "Train several creatures at once")
-        .on_hover_text("Otherwise starting one pauses the others");
-    theme::section(ui, "Your creatures are kept in");
-    ui.weak(library.folder().display().to_string());
 }
