@@ -36,8 +36,8 @@ const SCREENED: usize = 768;
 const ISLANDS: usize = 8;
 /// After this many generations the worse half of the islands goes, and the best is tested.
 const GENERATIONS_PER_STAGE: usize = 20;
-/// In these none goes. A biped takes this long to find its balance, and only then shows how fast its gait is.
-const PROVING_STAGES: std::ops::RangeInclusive<usize> = 2..=4;
+/// In this one none goes. A biped takes this long to find its balance, and only then shows how fast its gait is.
+const PROVING_STAGE: usize = 2;
 /// Tests in a row that the last island may fail before the search begins again.
 const PATIENCE: usize = 12;
 /// How far an island's samples first stray from its mean, and the bounds on that. The lower one keeps
@@ -172,7 +172,7 @@ impl Search {
         let is_due = self.generation.is_multiple_of(GENERATIONS_PER_STAGE);
         if is_due {
             self.stages += 1;
-            if !PROVING_STAGES.contains(&self.stages) {
+            if self.stages != PROVING_STAGE {
                 self.islands.truncate(self.islands.len().div_ceil(2));
             }
         }
