@@ -17,6 +17,7 @@ pub struct Body {
     pub coordinates: Vec<Coordinate>,
     pub muscles: Vec<Muscle>,
     pub shapes: Vec<Shape>,
+    pub sphere_pairs: Vec<SpherePair>,
     pub limits: Vec<Limit>,
     pub springs: Vec<Spring>,
     pub motors: Vec<Motor>,
@@ -50,7 +51,7 @@ pub struct Joint {
     /// Rotations in order, each about an axis that those before it have turned.
     pub turns: Vec<Axis>,
     /// The turns are x, y and z, and their speeds are the angular velocity in the base, as in OpenSim's
-    /// ball and free joints. Such a joint has no gimbal lock.
+    /// ball and free joints. Such a joint has no gimbal lock. A locked angle of it still has a speed.
     pub spherical: bool,
 }
 
@@ -91,6 +92,15 @@ pub struct Shape {
     pub radius: f64,
     pub material: Material,
     pub floor: Floor,
+}
+
+/// Two spheres of one body that press on each other when they meet.
+#[derive(Debug, Clone)]
+pub struct SpherePair {
+    /// Each with its bone.
+    pub centres: [(usize, DVec3); 2],
+    pub radii: [f64; 2],
+    pub material: Material,
 }
 
 /// The plane `normal · x = height`, solid below.
@@ -197,6 +207,7 @@ impl Body {
             coordinates: Vec::new(),
             muscles: Vec::new(),
             shapes: Vec::new(),
+            sphere_pairs: Vec::new(),
             limits: Vec::new(),
             springs: Vec::new(),
             motors: Vec::new(),
@@ -216,6 +227,11 @@ impl Body {
     /// Whether a coordinate is neither locked nor made to follow another.
     pub fn is_free(&self, coordinate: usize) -> bool {
         !self.coordinates[coordinate].locked && self.couplers.iter().all(|coupler| coupler.follower != coordinate)
+    }
+
+    /// Whether a coordinate is one of the three angles of a spherical joint.
+    pub fn is_on_ball(&self, coordinate: usize) -> bool {
+        self.coordinates[coordinate].is_angle && self.bones[self.coordinates[coordinate].bone].joint.spherical
     }
 
     pub fn dofs(&self) -> usize {

@@ -97,10 +97,6 @@ impl Curve {
         self.pieces.iter().all(|piece| piece.coefficients[1..].iter().all(|c| c.abs() < 1e-12))
     }
 
-    pub fn has_unit_slope(&self) -> bool {
-        matches!(self.pieces[..], [Piece { coefficients: [_, 1.0 | -1.0, 0.0, 0.0], .. }])
-    }
-
     pub fn value(&self, x: f64) -> f64 {
         let (t, [a, b, c, d]) = self.local(x);
         a + t * (b + t * (c + t * d))

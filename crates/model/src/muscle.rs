@@ -130,6 +130,6 @@ impl Crossing {
     pub fn length(&self, angle: f64) -> f64 {
         let on_line = angle.clamp(self.straight[0], self.straight[1]);
         let (sin, cos) = libm::sincos(on_line);
-        (self.mean - self.cos * cos - self.sin * sin).sqrt() + self.slope * (angle - on_line)
+        (self.mean - self.cos * cos - self.sin * sin).max(0.0).sqrt() + self.slope * (angle - on_line)
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::human::{Base, HUMANS, Human};
-use crate::{Body, Creature, Result, file, osim, refuse};
+use crate::{Body, Creature, Result, file, foreign, osim, refuse};
 
 /// The creatures that are built into the program, by name.
 pub const STARTERS: [(&str, &str); 8] = [
@@ -70,6 +70,7 @@ impl BodySource {
         } else if let Some((_, base)) = HUMANS.into_iter().find(|(name, _)| is_name(name)) {
             built(Self::Human(Human::new(base)))
         } else {
+            foreign::require_readable(path)?;
             let names = Self::built_in_names().collect::<Vec<_>>().join(", ");
             refuse!(
                 "{}: is not a body; give a .creature.ron, .human.ron or .osim file, or one of {names}",

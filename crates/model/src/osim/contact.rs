@@ -1,11 +1,12 @@
-//! `HuntCrossleyForce`: spheres against a half-space.
+//! `HuntCrossleyForce`: spheres against a half-space, and against each other.
 
 use super::element::Element;
 use super::{Reader, unsupported};
 use crate::Result;
-use crate::body::{Floor, Material, Shape};
+use crate::body::{Floor, Material, Shape, SpherePair};
 
 const MAX_SHAPES: usize = 1024;
+const MAX_SPHERE_PAIRS: usize = 16_384;
 
 /// One side of a contact.
 #[derive(Clone, Copy)]
@@ -51,22 +52,30 @@ impl<'a> Reader<'a> {
                 )?;
             }
         }
-        // OpenSim also presses a force's spheres against each other, which within one limb never happens.
-        let last = spheres.iter().map(|sphere| sphere.0).max();
-        let limb: Vec<_> =
-            last.into_iter().flat_map(|bone| self.body.lineage(bone)).map(|bone| self.body.rigid_base(bone)).collect();
-        let is_one_limb = spheres.iter().all(|sphere| limb.contains(&self.body.rigid_base(sphere.0)));
-        force.demand(
-            is_one_limb && !floors.is_empty(),
-            "Sinew does not support contact between spheres; give each limb its own force, with the half-space in each",
-        )?;
-
         let transition_speed = force.bounded("transition_velocity", 0.01, 1e-6..=100.0)?;
         for &(floor, ground) in &floors {
             for &(bone, centre, radius, surface) in &spheres {
                 let material = surface.against(ground, radius, transition_speed);
                 self.body.shapes.push(Shape { bone, ends: [centre; 2], radius, material, floor });
             }
+        }
+        // Spheres that are welded or locked together may overlap, and that changes nothing.
+        let bases: Vec<_> = spheres.iter().map(|sphere| self.body.rigid_base(sphere.0)).collect();
+        for (second, &(bone, centre, radius, surface)) in spheres.iter().enumerate() {
+            for (other, _) in spheres[..second].iter().zip(&bases).filter(|(_, base)| **base != bases[second]) {
+                let &(other_bone, other_centre, other_radius, other_surface) = other;
+                // Hertz: two spheres press as one of this radius does on a plane.
+                let combined = (radius.recip() + other_radius.recip()).recip();
+                self.body.sphere_pairs.push(SpherePair {
+                    centres: [(other_bone, other_centre), (bone, centre)],
+                    radii: [other_radius, radius],
+                    material: surface.against(other_surface, combined, transition_speed),
+                });
+            }
+            force.demand(
+                self.body.sphere_pairs.len() <= MAX_SPHERE_PAIRS,
+                format_args!("with it the model has over {MAX_SPHERE_PAIRS} pairs of spheres that can touch"),
+            )?;
         }
         Ok(())
     }

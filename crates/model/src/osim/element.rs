@@ -39,7 +39,8 @@ pub fn parse_xml(text: &str) -> Result<roxmltree::Document<'_>> {
 
 pub struct Document<'a> {
     root: Node<'a, 'a>,
-    /// A `<defaults>` list replaces OpenSim's own defaults, class by class.
+    pub version: u32,
+    /// The model's `<defaults>` list replaces OpenSim's own defaults, class by class. One in a set does nothing.
     defaults: HashMap<&'a str, Node<'a, 'a>>,
 }
 
@@ -51,8 +52,14 @@ pub struct Element<'a> {
 
 impl<'a> Document<'a> {
     pub fn new(tree: &'a roxmltree::Document<'a>) -> Self {
-        let listed = tree.descendants().filter(|node| node.has_tag_name("defaults")).flat_map(|node| node.children());
-        Self { root: tree.root_element(), defaults: listed.map(|node| (node.tag_name().name(), node)).collect() }
+        let root = tree.root_element();
+        let lists = root.children().filter(|node| node.has_tag_name("Model")).flat_map(|model| model.children());
+        let listed = lists.filter(|node| node.has_tag_name("defaults")).flat_map(|node| node.children());
+        Self {
+            root,
+            version: root.attribute("Version").and_then(|version| version.parse().ok()).unwrap_or(0),
+            defaults: listed.map(|node| (node.tag_name().name(), node)).collect(),
+        }
     }
 
     pub fn root(&'a self) -> Element<'a> {
@@ -71,12 +78,8 @@ impl<'a> Element<'a> {
         self.node.tag_name().name()
     }
 
-    pub fn attribute(self, name: &str) -> Option<&'a str> {
-        self.node.attribute(name)
-    }
-
     pub fn name(self) -> &'a str {
-        self.attribute("name").unwrap_or_default().trim()
+        self.node.attribute("name").unwrap_or_default().trim()
     }
 
     pub fn children(self) -> impl Iterator<Item = Self> {
@@ -124,11 +127,18 @@ impl<'a> Element<'a> {
         }
     }
 
+    /// Whether the file is OpenSim 3's, some of whose properties OpenSim 4 passes over in a file of its own.
+    pub fn is_version_3(self) -> bool {
+        self.document.version < 30500
+    }
+
     pub fn is_enabled(self) -> Result<bool> {
-        Ok(!self.flag("isDisabled", false)?
-            && self.flag("appliesForce", true)?
-            && self.flag("isEnforced", true)?
-            && self.flag("enabled", true)?)
+        let switch = match self.tag() {
+            tag if tag.ends_with("Constraint") => "isEnforced",
+            tag if tag.ends_with("Controller") => "enabled",
+            _ => "appliesForce",
+        };
+        Ok(self.flag(switch, true)? && !(self.is_version_3() && self.flag("isDisabled", false)?))
     }
 
     /// Infinities pass as the largest number allowed: files use them for "no bound".

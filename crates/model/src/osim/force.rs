@@ -70,11 +70,8 @@ impl<'a> Reader<'a> {
         let follower = self.coordinate(constraint, constraint.required(&["dependent_coordinate_name"])?)?;
         let curve = curve(constraint, "coupled_coordinates_function")?
             .ok_or_else(|| constraint.refusal("<coupled_coordinates_function> is missing"))?;
-        let is_on_ball = |index: usize| {
-            self.body.bones[self.body.coordinates[index].bone].joint.spherical && self.body.coordinates[index].is_angle
-        };
         constraint.demand(
-            !is_on_ball(leader) && !is_on_ball(follower),
+            !self.body.is_on_ball(leader) && !self.body.is_on_ball(follower),
             "Sinew does not support coupling the angles of a BallJoint or FreeJoint",
         )?;
         constraint

@@ -10,7 +10,21 @@ const MAX_KNOTS: usize = 256;
 impl Reader<'_> {
     /// The function in `owner`'s `property`, of the coordinate that one of `coordinate_tags` names.
     pub(super) fn function(&self, owner: Element, property: &str, coordinate_tags: &[&str]) -> Result<Function> {
-        let curve = curve(owner, property)?.unwrap_or(Curve::line(0.0, 0.0));
+        self.function_of(owner, curve(owner, property)?.unwrap_or(Curve::line(0.0, 0.0)), coordinate_tags)
+    }
+
+    /// A `TransformAxis`'s amount, and whether OpenSim takes that to be its coordinate itself. It goes by the function's
+    /// class, so a spline of slope 1 is not.
+    pub(super) fn axis_amount(&self, axis: Element) -> Result<(Function, bool)> {
+        let unnamed = || axis.children().find(|child| !["coordinates", "axis", "function"].contains(&child.tag()));
+        let function = find(axis, "function").or_else(unnamed);
+        let slope = f64::from(axis.text(&["coordinates"]).is_some());
+        let curve = function.map_or(Ok(Curve::line(slope, 0.0)), read)?;
+        let is_coordinate = function.is_none_or(|it| it.tag() == "LinearFunction") && curve.slope(0.0).abs() == 1.0;
+        Ok((self.function_of(axis, curve, &["coordinates"])?, is_coordinate))
+    }
+
+    fn function_of(&self, owner: Element, curve: Curve, coordinate_tags: &[&str]) -> Result<Function> {
         if curve.is_constant() {
             return Ok(Function::constant(curve.value(0.0)));
         }
@@ -21,12 +35,17 @@ impl Reader<'_> {
     }
 }
 
-pub fn curve(owner: Element, property: &str) -> Result<Option<Curve>> {
+fn find<'a>(owner: Element<'a>, property: &str) -> Option<Element<'a>> {
     let wrapped = owner.children().find(|child| child.tag() == property).and_then(|wrapper| wrapper.children().next());
-    let Some(function) = wrapped.or_else(|| owner.children().find(|child| child.name() == property)) else {
-        return Ok(None);
-    };
-    Ok(Some(match function.tag() {
+    wrapped.or_else(|| owner.children().find(|child| child.name() == property))
+}
+
+pub fn curve(owner: Element, property: &str) -> Result<Option<Curve>> {
+    find(owner, property).map(read).transpose()
+}
+
+fn read(function: Element) -> Result<Curve> {
+    Ok(match function.tag() {
         "Constant" => Curve::line(0.0, function.number("value", 0.0)?),
         "LinearFunction" => {
             let [slope, intercept] = function.numbers("coefficients", [1.0, 0.0])?;
@@ -47,7 +66,7 @@ pub fn curve(owner: Element, property: &str) -> Result<Option<Curve>> {
             inner.scaled(function.number("scale", 1.0)?)
         }
         _ => return Err(unsupported(function)),
-    }))
+    })
 }
 
 fn through_points(function: Element, fit: fn(&[f64], &[f64]) -> Curve) -> Result<Curve> {

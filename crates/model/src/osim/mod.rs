@@ -11,7 +11,7 @@ mod millard;
 mod muscle;
 mod skeleton;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use glam::DVec3;
 
@@ -45,9 +45,9 @@ pub fn parse(text: &str) -> Result<Body> {
     let (Some(model), "OpenSimDocument") = (root.child("Model"), root.tag()) else {
         refuse!("is not an OpenSim model: it has no <Model> inside an <OpenSimDocument>");
     };
-    match root.attribute("Version").and_then(|version| version.parse::<u32>().ok()) {
-        Some(30000..30500 | 30516..50000) => {}
-        Some(version @ 50000..) => {
+    match document.version {
+        30000..30500 | 30516..50000 => {}
+        version @ 50000.. => {
             refuse!("has Version {version}, from a newer OpenSim; this Sinew reads versions 3 and 4")
         }
         _ => refuse!("has a Version other than OpenSim's 3 or 4; open and save it in OpenSim 4 first"),
@@ -84,7 +84,9 @@ pub fn parse(text: &str) -> Result<Body> {
     forces.into_iter().try_for_each(|force| reader.read_force(force))?;
     reader.settle_couplers()?;
 
-    let body = reader.body;
+    let mut body = reader.body;
+    number_twins(body.bones.iter_mut().map(|bone| &mut bone.joint.name).collect());
+    number_twins(body.muscles.iter_mut().map(|muscle| &mut muscle.name).collect());
     require_names("model", [&body.name])?;
     require_names("body", body.bones.iter().map(|bone| &bone.name))?;
     require_names("joint", body.bones.iter().map(|bone| &bone.joint.name))?;
@@ -92,6 +94,16 @@ pub fn parse(text: &str) -> Result<Body> {
     require_names("muscle", body.muscles.iter().map(|muscle| &muscle.name))?;
     require!(body.mass() > 0.0, "has no mass; give at least one Body a <mass>");
     Ok(body)
+}
+
+/// As OpenSim does, this calls a second `back` `back_0`, and a third `back_1`.
+fn number_twins(names: Vec<&mut String>) {
+    let mut taken = HashSet::new();
+    for name in names {
+        let mut choices = std::iter::once(name.clone()).chain((0..).map(|number| format!("{name}_{number}")));
+        *name = choices.find(|choice| !taken.contains(choice)).expect("there is no end of numbers");
+        taken.insert(name.clone());
+    }
 }
 
 /// Everything in the model's sets, and in any `<components>` list at any depth.

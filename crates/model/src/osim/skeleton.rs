@@ -5,7 +5,7 @@ use glam::{DAffine3, DMat3, DVec3};
 use super::element::Element;
 use super::{Reader, unsupported};
 use crate::body::{Axis, Bone, Coordinate, Joint};
-use crate::{Inertia, Result, require};
+use crate::{Inertia, Result, require, rotation};
 
 const MAX_BODIES: usize = 256;
 const MAX_FRAMES: usize = 4096;
@@ -108,8 +108,8 @@ impl<'a> Reader<'a> {
     }
 
     fn add_bone(&mut self, Connection { joint, parent, child }: Connection<'a>) -> Result<()> {
-        joint
-            .demand(child.0 != "ground" && !joint.flag("reverse", false)?, "Sinew does not support a reversed joint")?;
+        let is_reversed = child.0 == "ground" || (joint.is_version_3() && joint.flag("reverse", false)?);
+        joint.demand(!is_reversed, "Sinew does not support a reversed joint")?;
         let is_new = self.bones.insert(child.0, self.body.bones.len()).is_none();
         joint.demand(
             is_new,
@@ -130,17 +130,14 @@ impl<'a> Reader<'a> {
         };
         for index in first..self.body.coordinates.len() {
             let drives = |axes: &[Axis]| axes.iter().any(|axis| axis.amount.coordinate == Some(index));
-            let coordinate = &mut self.body.coordinates[index];
-            // OpenSim takes a coordinate as an angle, to be written in degrees, only if it is one of a turn itself.
-            let equals = |axes: &[Axis]| {
-                axes.iter().any(|axis| axis.amount.coordinate == Some(index) && axis.amount.curve.has_unit_slope())
-            };
-            coordinate.is_angle = equals(&turns) && !equals(&slides);
             // A coordinate that moves nothing has no inertia, and so no equation of motion.
-            coordinate.locked |= !drives(&turns) && !drives(&slides);
+            self.body.coordinates[index].locked |= !drives(&turns) && !drives(&slides);
         }
         let is_ball = matches!(joint.tag(), "BallJoint" | "FreeJoint");
-        let spherical = is_ball && self.body.coordinates[first..first + 3].iter().all(|coordinate| !coordinate.locked);
+        let spherical = is_ball && self.body.coordinates[first..first + 3].iter().any(|coordinate| !coordinate.locked);
+        if spherical {
+            comply_with_locks(&mut self.body.coordinates[first..first + 3]);
+        }
         self.body.bones.push(Bone {
             name: child.0.to_owned(),
             parent: self.bones.get(parent.0).copied(),
@@ -168,7 +165,7 @@ impl<'a> Reader<'a> {
         self.body.coordinates.push(Coordinate {
             name: element.name().to_owned(),
             bone: self.body.bones.len(),
-            is_angle: true,
+            is_angle: false,
             rest: element.bounded("default_value", 0.0, -1000.0..=1000.0)?,
             rest_speed: element.bounded("default_speed_value", 0.0, -1e4..=1e4)?,
             range,
@@ -178,7 +175,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn standard_axes(&self, joint: Element, first: usize) -> Result<(Vec<Axis>, Vec<Axis>)> {
+    fn standard_axes(&mut self, joint: Element, first: usize) -> Result<(Vec<Axis>, Vec<Axis>)> {
         let (turns, slides): (&[usize], &[usize]) = match joint.tag() {
             "WeldJoint" => (&[], &[]),
             "PinJoint" => (&[2], &[]),
@@ -191,15 +188,16 @@ impl<'a> Reader<'a> {
         };
         let (needed, found) = (turns.len() + slides.len(), self.body.coordinates.len() - first);
         joint.demand(found == needed, format_args!("it lists {found} coordinates and needs {needed}"))?;
+        self.body.coordinates[first..][..turns.len()].iter_mut().for_each(|coordinate| coordinate.is_angle = true);
         let axes = |directions: &[usize], first| {
             directions.iter().zip(first..).map(|(&i, index)| Axis::plain(DVec3::AXES[i], index)).collect()
         };
         Ok((axes(turns, first), axes(slides, first + turns.len())))
     }
 
-    fn custom_axes(&self, joint: Element<'a>, first: usize) -> Result<(Vec<Axis>, Vec<Axis>)> {
+    fn custom_axes(&mut self, joint: Element<'a>, first: usize) -> Result<(Vec<Axis>, Vec<Axis>)> {
         let listed: Vec<_> = joint.child("SpatialTransform").into_iter().flat_map(Element::children).collect();
-        let axes = |kind: &str| {
+        let mut axes = |kind: &str| {
             let mut axes = Vec::new();
             for number in 1..=3 {
                 let name = format!("{kind}{number}");
@@ -208,11 +206,15 @@ impl<'a> Reader<'a> {
                     .vector("axis", DVec3::X)?
                     .try_normalize()
                     .ok_or_else(|| element.refusal("<axis> is zero; give a direction"))?;
-                let amount = self.function(element, "function", &["coordinates"])?;
+                let (amount, is_coordinate) = self.axis_amount(element)?;
                 element.demand(
                     amount.coordinate.is_none_or(|index| index >= first),
                     "its coordinate belongs to another joint",
                 )?;
+                // OpenSim writes a coordinate in degrees only if it is a rotation itself, and not also a translation.
+                if let Some(index) = amount.coordinate.filter(|_| is_coordinate) {
+                    self.body.coordinates[index].is_angle = kind == "rotation";
+                }
                 axes.push(Axis { direction, amount });
             }
             Ok(axes)
@@ -229,10 +231,35 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// Changes a ball's default angular velocity until it turns no locked angle. As in Simbody's projection, the change is
+/// the least when each part is measured against its own size, or against 1 rad/s if that is more.
+fn comply_with_locks(angles: &mut [Coordinate]) {
+    if angles.iter().all(|angle| !angle.locked) {
+        return;
+    }
+    let wanted = DVec3::from_array([0, 1, 2].map(|index| angles[index].rest_speed));
+    let scale = wanted.abs().max(DVec3::ONE);
+    let (mut frame, mut ways) = (DMat3::IDENTITY, Vec::<DVec3>::new());
+    for (angle, axis) in angles.iter().zip(DVec3::AXES) {
+        let way = ways.iter().fold(frame * axis / scale, |way, &other| way.reject_from_normalized(other));
+        ways.extend(way.try_normalize().filter(|_| !angle.locked));
+        frame *= rotation(axis, angle.rest);
+    }
+    let allowed = ways.iter().map(|&way| (wanted / scale).project_onto_normalized(way)).sum::<DVec3>() * scale;
+    angles.iter_mut().zip(allowed.to_array()).for_each(|(angle, speed)| angle.rest_speed = speed);
+}
+
 fn inertia(body: Element) -> Result<Inertia> {
     let mut separate = [0.0; 6];
-    for (value, axes) in separate.iter_mut().zip(["xx", "yy", "zz", "xy", "xz", "yz"]) {
-        *value = body.number(&format!("inertia_{axes}"), 0.0)?;
+    if body.is_version_3() {
+        separate[..3].fill(1.0);
+        for (value, axes) in separate.iter_mut().zip(["xx", "yy", "zz", "xy", "xz", "yz"]) {
+            let tag = format!("inertia_{axes}");
+            // OpenSim 4 gathers these from the body alone, and not from the defaults.
+            if body.children().any(|child| child.tag() == tag) {
+                *value = body.number(&tag, *value)?;
+            }
+        }
     }
     let [xx, yy, zz, xy, xz, yz] = body.numbers("inertia", separate)?;
     let tensor = DMat3::from_cols_array(&[xx, xy, xz, xy, yy, yz, xz, yz, zz]);

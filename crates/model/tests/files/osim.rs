@@ -45,10 +45,17 @@ fn a_broken_model_is_refused_with_the_part_named() {
     assert_refused(edited("<axis>0 0 1</axis>", "<axis>0 0 0</axis>"), &["rotation1", "elbow", "zero"]);
     assert_refused(edited("<socket_parent>/ground", "<socket_parent>/bodyset/arm"), &["float", "circular"]);
     assert_refused(edited("<socket_parent>/ground", "<socket_parent>/bodyset/keel"), &["keel"]);
-    assert_refused(edited(r#"name="tether""#, r#"name="biceps""#), &["biceps", "twice"]);
     assert_refused(edited("40000", "50000"), &["newer"]);
     assert_refused(edited("</Model></OpenSimDocument>", ""), &["cut short"]);
     assert_refused(edited("<Ground", &"<a>".repeat(100_000)), &["deep"]);
+}
+
+#[test]
+fn a_name_that_is_given_twice_gets_a_number_as_in_opensim() {
+    let body = edited(r#"name="tether""#, r#"name="biceps""#).unwrap();
+    assert_eq!(body.muscles.iter().map(|it| &it.name).collect::<Vec<_>>(), ["biceps", "triceps", "ram", "biceps_0"]);
+    let twice = include_str!("../../../physics/tests/data/quirks/joint_named_twice.osim");
+    assert_eq!(BodySource::OpenSim(twice.into()).body().unwrap().mass(), 4.0);
 }
 
 #[test]
