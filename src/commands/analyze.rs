@@ -3,12 +3,13 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use serde_json::json;
-use sinew_model::motion::Motion;
-use sinew_model::table::StoWriter;
-use sinew_model::{BodySource, file};
+use sinew_model::BodySource;
+use sinew_model::motion::{Motion, WHOLE, Wanted};
+use sinew_model::output::{Kind, Output};
+use sinew_model::sto::{Origin, StoWriter, escaped};
 use sinew_physics::Anatomy;
 
-use super::{Options, Report, protect_inputs};
+use super::{Options, Report, save, tell};
 
 #[derive(clap::Args)]
 pub struct Analyze {
@@ -22,22 +23,24 @@ pub struct Analyze {
 
 impl Analyze {
     pub fn run(self, options: &Options) -> Result<Report> {
-        protect_inputs(&self.out, [&self.body, &self.motion])?;
+        let output = Output::new(&self.out, Kind::SIMULATION, [&self.body, &self.motion])?;
         let body = Arc::new(BodySource::open(&self.body)?.1);
-        let motion = Motion::open(&body, &self.motion)?;
+        let motion = Motion::open(&body, &self.motion, Wanted::Poses(WHOLE))?;
+        tell(&self.motion, &motion.notes);
         let mut anatomy = Anatomy::new(body.clone(), options.instructions()?);
 
-        let mut titles: Vec<_> =
-            body.bones.iter().flat_map(|bone| ["x", "y", "z"].map(|axis| format!("{}/{axis}", bone.name))).collect();
-        for muscle in &body.muscles {
-            titles.push(format!("{}/length", muscle.name));
-            titles.extend(
-                body.coordinates.iter().map(|coordinate| format!("{}/moment_arm/{}", muscle.name, coordinate.name)),
-            );
+        let mut titles: Vec<_> = body
+            .bones
+            .iter()
+            .flat_map(|bone| ["x", "y", "z"].map(|axis| format!("{}/{axis}", escaped(&bone.name))))
+            .collect();
+        for muscle in body.muscles.iter().map(|muscle| escaped(&muscle.name)) {
+            titles.push(format!("{muscle}/length"));
+            titles.extend(body.coordinates.iter().map(|it| format!("{muscle}/moment_arm/{}", escaped(&it.name))));
         }
         let rows = motion.times.len();
-        file::save(&self.out, |out| {
-            let mut table = StoWriter::new(out, rows, &titles)?;
+        let kept = save(output, |out| {
+            let mut table = StoWriter::new(out, Origin::Simulated, rows, &titles)?;
             for (row, &time) in motion.times.iter().enumerate() {
                 anatomy.set_pose(motion.frame(row).coordinates);
                 let mut values: Vec<f32> =
@@ -51,6 +54,6 @@ impl Analyze {
             Ok(())
         })?;
         let text = format!("Wrote {rows} rows of {} columns to {}", titles.len(), self.out.display());
-        Ok(Report { text, json: json!({"rows": rows, "columns": titles.len()}) })
+        Ok(Report { text, json: json!({"rows": rows, "columns": titles.len(), "notes": motion.notes, "kept": kept}) })
     }
 }

@@ -1,5 +1,7 @@
 //! Evenly sampled values: smoothing, quantiles, and the mean of their cycles.
 
+use std::f64::consts::TAU;
+
 /// A cycle is resampled at this many points, of which the last is the next one's first.
 pub const CYCLE_POINTS: usize = 101;
 
@@ -16,6 +18,19 @@ pub fn smoothed(values: &[(f64, f64)], spread: f64) -> Vec<f64> {
         sum / total
     };
     (0..=last).map(mean).collect()
+}
+
+/// The two of some rising times that one lies between, and how far it is from the first to the second. Beyond either
+/// end it is at that end.
+pub fn bracket(times: &[f64], time: f64) -> ([usize; 2], f64) {
+    let next = times.partition_point(|&it| it < time).min(times.len() - 1);
+    let last = next.saturating_sub(1);
+    ([last, next], ((time - times[last]) / (times[next] - times[last]).max(1e-9)).clamp(0.0, 1.0))
+}
+
+/// The angle that is a whole number of turns from the first, and nearest to the second.
+pub fn unwrapped(angle: f64, near: f64) -> f64 {
+    angle + TAU * ((near - angle) / TAU).round()
 }
 
 /// The value that this share of them lie below.

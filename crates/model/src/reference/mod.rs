@@ -2,24 +2,25 @@
 
 mod feet;
 mod fit;
+mod fitter;
 mod footsteps;
+mod mending;
+mod placing;
 mod strides;
-
-use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use crate::human::Legs;
-use crate::motion::Motion;
-use crate::{Arena, Body, Result, require};
+use crate::motion::{LONGEST_GAP, Motion};
+use crate::signal::{quantile, unwrapped};
+use crate::{Arena, Body, Result, refuse, require};
+pub use fit::Fit;
 pub use strides::{strides, strides_in};
 
 /// Between two rows, in seconds.
 pub const INTERVAL: f64 = 0.01;
 /// After the motion, the body stands for this many rows.
 pub const STANDING_ROWS: usize = 200;
-/// Two times between which all of any recording lies.
-pub const WHOLE: [f64; 2] = [f64::MIN, f64::MAX];
 const MAX_SECONDS: f64 = 120.0;
 
 /// Rows of all the body's coordinates.
@@ -32,24 +33,12 @@ pub struct Reference {
     pub first_time: f64,
     /// The fitted motion, and then the standing.
     pub rows: Vec<Vec<f32>>,
-    /// The recording as it came, but for its rate, heading and place. Empty if the motion was generated.
+    /// The recording as it came, but for its rate, signs, travel, heading and place. Empty if the motion was generated.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub recorded: Vec<Vec<f32>>,
 }
 
 impl Reference {
-    /// Reads the part of a recording that lies `between` two times, and fits it.
-    pub fn open(path: &Path, between: [f64; 2], body: &Body, arena: &Arena) -> Result<Self> {
-        let (legs, motion) = (Legs::of(body)?, Motion::open(body, path)?);
-        let attempt = || {
-            let (first_time, rows) = resampled(&motion, between, body, &legs)?;
-            let (recorded, fitted) = fit::fit(rows, body, &legs, arena)?;
-            let reference = Self { first_time, rows: rounded(fitted), recorded: rounded(recorded) };
-            reference.check(body).map(|()| reference)
-        };
-        attempt().map_err(|refusal| refusal.within(path.display()))
-    }
-
     /// A walk from the arena's start to its finish, or 6 m on the flat, from footsteps and inverse kinematics.
     pub fn generate(body: &Body, arena: &Arena) -> Result<Self> {
         let mut rows = footsteps::walk(body, &Legs::of(body)?, arena)?;
@@ -79,6 +68,11 @@ impl Reference {
         if self.recorded.is_empty() { &self.rows[..self.rows.len() - STANDING_ROWS] } else { &self.recorded }
     }
 
+    /// The same, in words.
+    pub fn original_name(&self) -> &'static str {
+        if self.recorded.is_empty() { "the generated motion" } else { "the unfitted recording" }
+    }
+
     /// The first and last times of the [`original`](Self::original).
     pub fn span(&self) -> [f64; 2] {
         [self.first_time, self.first_time + (self.original().len() - 1) as f64 * INTERVAL]
@@ -92,7 +86,7 @@ impl Reference {
 
 /// The first time of the part that lies between two, and a row for every [`INTERVAL`] from then.
 fn resampled(motion: &Motion, [from, to]: [f64; 2], body: &Body, legs: &Legs) -> Result<(f64, Rows)> {
-    let needed = legs.sides.iter().flat_map(|leg| [leg.hip, leg.knee, leg.ankle]).chain([legs.tx, legs.ty]);
+    let needed = legs.sides.iter().flat_map(|leg| leg.joints());
     let missing: Vec<_> = needed.filter(|&it| !motion.has(it)).map(|it| body.coordinates[it].name.as_str()).collect();
     require!(missing.is_empty(), "has no column for {}", missing.join(", "));
     let (first, last) = (motion.times[0].max(from), motion.times[motion.times.len() - 1].min(to));
@@ -101,8 +95,20 @@ fn resampled(motion: &Motion, [from, to]: [f64; 2], body: &Body, legs: &Legs) ->
         "has {:.2} s of motion, from {first} s; that must be from 0.5 to {MAX_SECONDS} s, so choose a part with --between",
         (last - first).max(0.0)
     );
-    let row = |index: usize| motion.coordinates_at(first + index as f64 * INTERVAL);
-    Ok((first, (0..=((last - first) / INTERVAL).round() as usize).map(row).collect()))
+    let usual = quantile(motion.times.array_windows().map(|[a, b]| b - a), 0.5).unwrap_or(0.0);
+    let is_gap = |&&[a, b]: &&[f64; 2]| b > first && a < last && b - a > LONGEST_GAP.max(3.0 * usual);
+    if let Some([a, b]) = motion.times.array_windows().find(is_gap) {
+        refuse!("has no rows from {a} to {b} s, which is too long a gap to bridge; choose a part with --between");
+    }
+    let row = |index: usize| motion.coordinates_at(body, first + index as f64 * INTERVAL);
+    let mut rows: Rows = (0..=((last - first) / INTERVAL).round() as usize).map(row).collect();
+    for index in (0..body.coordinates.len()).filter(|&index| body.coordinates[index].is_angle) {
+        rows.iter_mut().fold(body.coordinates[index].rest, |last, row| {
+            row[index] = unwrapped(row[index], last);
+            row[index]
+        });
+    }
+    Ok((first, rows))
 }
 
 /// To a tenth of a millimetre, which keeps a brain's file small.

@@ -1,4 +1,4 @@
-use sinew_model::motion::{Controls, Motion};
+use sinew_model::motion::{Motion, Wanted};
 use sinew_model::{Body, BodySource, Result, Table};
 
 use crate::assert_refused;
@@ -8,7 +8,7 @@ fn worm() -> Body {
 }
 
 fn read(text: &str) -> Result<(Vec<f64>, Vec<f64>)> {
-    let motion = Motion::new(&worm(), &Table::parse(text)?)?;
+    let motion = Motion::new(&worm(), &Table::parse(text)?, Wanted::States)?;
     Ok((motion.times.clone(), motion.frame(1).coordinates))
 }
 
@@ -42,17 +42,12 @@ fn a_table_that_cannot_be_trusted_is_refused_with_the_cause() {
     assert_refused(read("time,ring1\n0,0\n#DIV/0!,1"), &["line 3", "#DIV/0!"]);
     assert_refused(read("time,ring1\n1,0\n0,0"), &["line 3", "goes back"]);
     assert_refused(read("time,ring1,ring1\n0,0,0\n1,1,2"), &["2 columns", "ring1"]);
-    assert_refused(
-        Controls::new(&worm(), &Table::parse("time,ring1_flexor,ring1_extenser\n0,1,1").unwrap()),
-        &["ring1_extenser"],
-    );
 }
 
 #[test]
-fn a_row_of_controls_holds_until_the_next() {
-    let controls = Controls::new(&worm(), &Table::parse("time,ring1_flexor\n0.1,0.2\n0.3,0.9").unwrap()).unwrap();
-    assert_eq!(
-        [0.0, 0.1, 0.29, 0.3, 9.0].map(|time| controls.row_at(time)),
-        [None, Some(0), Some(0), Some(1), Some(1)]
-    );
+fn what_is_no_table_gets_a_word_on_what_to_do_first() {
+    for (name, advice) in [("a.trc", "inverse kinematics"), ("a.C3D", ".trc"), ("a.bvh", "markers"), ("a.xlsx", "CSV")]
+    {
+        assert_refused(Table::open(name.as_ref()), &[name, advice]);
+    }
 }
