@@ -4,14 +4,14 @@ use anyhow::{Context, Result};
 use glam::DVec3;
 use serde_json::json;
 use sinew_control::Sensor;
-use sinew_model::file;
-use sinew_model::imu::{FORWARD_AXES, RATES, Samples, Wearer};
+use sinew_model::imu::{FORWARD_AXES, RATES, Samples, Wearer, files_of};
+use sinew_model::output::{Kind, Output};
 
-use super::{Options, Report, number_in, protect_inputs, wrong_usage};
+use super::{Options, Report, number_in, save, tell, wrong_usage};
 
 #[derive(clap::Args)]
 pub struct Imu {
-    /// A Shimmer or Xsens export, or a plain table, from a sensor on the lower back
+    /// The export of a sensor or a phone on the lower back. Files of its other instruments are found beside it
     file: PathBuf,
     #[command(flatten)]
     hints: Hints,
@@ -57,7 +57,7 @@ impl Worn {
     }
 
     pub fn files(&self) -> Vec<PathBuf> {
-        self.each().map(|(_, path)| path).collect()
+        self.each().flat_map(|(_, path)| files_of(&path)).collect()
     }
 
     pub fn sensors(&self, options: &Options) -> Result<Vec<Sensor>> {
@@ -65,16 +65,22 @@ impl Worn {
         if self.imu.is_empty() && (rate.is_some() || forward.is_some()) {
             wrong_usage("--rate and --forward go with --imu".into());
         }
-        self.each().map(|(bone, path)| Ok(Sensor::open(&path, bone, *rate, *forward, simd)?)).collect()
+        let open = |(bone, path): (&str, PathBuf)| {
+            let (sensor, notes) = Sensor::open(&path, bone, *rate, *forward, simd)?;
+            tell(&path, &notes);
+            Ok(sensor)
+        };
+        self.each().map(open).collect()
     }
 }
 
 impl Imu {
     pub fn run(self) -> Result<Report> {
-        protect_inputs(&self.out, [&self.file])?;
+        let output = Output::new(&self.out, Kind::ANGLES, &files_of(&self.file))?;
         let samples = Samples::open(&self.file, self.hints.rate)?;
+        tell(&self.file, &samples.notes);
         let wearer = Wearer::new(&samples, self.hints.forward).with_context(|| self.file.display().to_string())?;
-        file::save(&self.out, |out| wearer.write_csv(out))?;
+        let kept = save(output, |out| wearer.write_csv(out))?;
 
         let (rate, rows, sway) =
             (samples.interval().recip(), wearer.times.len(), wearer.stride().ok().map(|it| it.motionless_rmse()));
@@ -88,6 +94,7 @@ impl Imu {
         );
         let json = json!({
             "walking": wearer.walks, "rows": rows, "rate": rate, "up": wearer.up, "forward": wearer.forward, "motionless_rmse": sway,
+            "notes": samples.notes, "kept": kept,
         });
         Ok(Report { text, json })
     }

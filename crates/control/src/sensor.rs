@@ -10,7 +10,7 @@ use sinew_model::{Body, Result, file, refuse};
 use sinew_physics::{InstructionSet, TICK};
 
 use crate::field::direction;
-use crate::{Brain, Take, starter_brain};
+use crate::{Brain, Take};
 
 /// A stride is remembered at this many points.
 const BINS: usize = 25;
@@ -31,15 +31,15 @@ pub struct Sensor {
 
 impl Sensor {
     /// From a sensor's file, or from a virtual sensor on the walker of a brain. `forward` is an axis of the sensor.
+    /// Also returns what was mended in reading it.
     pub fn open(
         path: &Path,
         bone: &str,
         rate: Option<f64>,
         forward: Option<DVec3>,
         simd: InstructionSet,
-    ) -> Result<Self> {
-        let is_built_in = starter_brain(&path.to_string_lossy(), &sinew_model::Arena::flat()).is_some();
-        let is_simulated = is_built_in || file::is_named(path, ".brain");
+    ) -> Result<(Self, Vec<String>)> {
+        let is_simulated = Brain::is_built_in(path) || file::is_named(path, ".brain");
         let samples = if is_simulated {
             let (brain, body) = Brain::open(path)?;
             let (bone, setting) = (bone_named(&body, bone)?, brain.setting(body, simd));
@@ -49,7 +49,7 @@ impl Sensor {
         };
         let stride =
             Wearer::new(&samples, forward).and_then(|it| it.stride()).map_err(|it| it.within(path.display()))?;
-        Ok(Self { bone: bone.into(), is_simulated, stride })
+        Ok((Self { bone: bone.into(), is_simulated, stride }, samples.notes))
     }
 }
 

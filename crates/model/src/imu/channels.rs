@@ -1,86 +1,99 @@
-//! Which of a table's columns are a sensor's, whatever its maker calls them.
+//! Which of a table's columns are a sensor's, by the words of their titles.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
+use super::layouts::{Channel, FILLERS, FLAVOURS, SPELLINGS, Spelling, UNITS};
 use crate::{Result, require};
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Channel {
-    Force,
-    Rate,
-    /// Xsens's integral of the force over one sample.
-    Increment,
-    Quaternion,
-    Euler,
-}
+/// No sensor's title is longer.
+const LONGEST_TITLE: usize = 200;
 
-/// Words that tell two outputs of one sensor apart, the most wanted first.
-const FLAVOURS: [&str; 8] = ["cal", "wr", "ln", "9dof", "6dof", "madge", "raw", "uncal"];
-const UNITS: [&str; 9] = ["mg", "mps2", "ms2", "dps", "mdps", "deg", "rad", "rads", "mrad"];
-/// Words that mark a force with gravity taken out.
-const WITHOUT_GRAVITY: [&str; 5] = ["free", "linear", "lin", "user", "gravity"];
+/// All the words that may be run together in a title, the longest first.
+static VOCABULARY: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    let of = |it: &Spelling| [it.stems, it.marks, it.unless, &it.parts.concat()].concat();
+    let mut words: Vec<_> = SPELLINGS.iter().flat_map(of).chain(FLAVOURS).chain(FILLERS).collect();
+    // As parts of longer words, these letters would make `ages` and `sax` a sensor's.
+    words.retain(|word| !["e", "n", "u", "s"].contains(word));
+    words.sort_by_key(|word| (std::cmp::Reverse(word.len()), *word));
+    words.dedup();
+    words
+});
 
-/// `Gyro X (deg/s)` is the words `gyro` and `x`, and the unit `deg/s`. So is `gyro_x_deg_s`.
+/// `Gyro X (deg/s)` is the words `gyro` and `x`, and the unit `deg/s`. So are `gyro_x_deg_s` and `gyroX[deg/s]`.
 pub fn words_and_unit(title: &str) -> (Vec<String>, String) {
-    let title = title.to_lowercase();
+    let title = title[..title.floor_char_boundary(LONGEST_TITLE)].to_lowercase();
     let (name, unit) = title.split_once(['(', '[']).unwrap_or((&title, ""));
     let words = name.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty());
-    let mut words: Vec<_> = words.map(str::to_owned).collect();
+    let mut words: Vec<_> = words.collect();
     // A `g` before the axis is a gyroscope.
-    let is_unit = |&at: &usize| UNITS.contains(&&*words[at]) || (words[at] == "g" && at + 1 == words.len());
+    let is_unit = |&at: &usize| UNITS.contains(&words[at]) || (words[at] == "g" && at + 1 == words.len());
     let suffix = words.split_off((1..words.len()).find(is_unit).unwrap_or(words.len()));
+    let mut words: Vec<_> =
+        words.into_iter().flat_map(|word| taken_apart(word).unwrap_or(vec![word])).map(str::to_owned).collect();
+    words.extend(unit.contains("][").then(|| format!("[{unit}")));
     (words, suffix.join("/") + unit.trim_end_matches([')', ']']).trim())
 }
 
-impl Channel {
-    fn stems(self) -> &'static [&'static str] {
-        match self {
-            Self::Force => &["acc", "accel", "acceleration", "accelerometer", "a"],
-            Self::Rate => &["gyr", "gyro", "gyroscope", "angular", "angvel", "rotation", "omega", "rate", "g", "w"],
-            Self::Increment => &["velinc"],
-            Self::Quaternion => &["quat", "quaternion", "q"],
-            Self::Euler => &[""],
-        }
+/// `useraccelerationx` is three words. `None` unless all of it is known.
+fn taken_apart(mut word: &str) -> Option<Vec<&str>> {
+    let mut words = Vec::new();
+    while !word.is_empty() {
+        let known = VOCABULARY.iter().find(|known| word.starts_with(**known))?;
+        words.push(*known);
+        word = &word[known.len()..];
     }
+    Some(words)
+}
 
-    /// Each list names all its parts, in order.
-    fn spellings(self) -> &'static [&'static [&'static str]] {
-        match self {
-            Self::Quaternion => &[&["w", "x", "y", "z"], &["q0", "q1", "q2", "q3"], &["0", "1", "2", "3"]],
-            Self::Euler => &[&["roll", "pitch", "yaw"]],
-            _ => &[&["x", "y", "z"]],
-        }
-    }
-
-    /// Which part of this channel a title names, and its other words.
-    fn part(self, title: &str) -> Option<(usize, Vec<String>)> {
-        let (words, _) = words_and_unit(title);
-        let place = |word: &str| words.iter().position(|it| it == word);
-        let found = |stem: &str, part: &str| {
-            let apart = || place(stem).zip(place(part)).map(|(stem, part)| [stem, part]);
-            place(&format!("{stem}{part}")).map(|both| [both; 2]).or_else(apart)
+impl Spelling {
+    /// Which part a title's words name, and the words that are left.
+    fn part(&self, words: &[String]) -> Option<(usize, Vec<String>)> {
+        let has = |any: &[&str]| words.iter().any(|word| any.contains(&&**word));
+        let is_meant = [self.stems, self.marks].iter().all(|any| any.is_empty() || has(any));
+        // Delsys titles each column's clock after it.
+        (is_meant && !has(self.unless) && !has(&["time"])).then_some(())?;
+        let named = |parts: &&[&str]| {
+            let place = |(at, word): (usize, &String)| Some((at, parts.iter().position(|part| part == word)?));
+            words.iter().enumerate().rev().find_map(place)
         };
-        let parts = self.spellings().iter().flat_map(|parts| parts.iter().enumerate());
-        let mut pairs = parts.flat_map(|part| self.stems().iter().map(move |stem| (stem, part)));
-        let (index, used) = pairs.find_map(|(stem, (index, part))| Some((index, found(stem, part)?)))?;
-        let others: Vec<_> = (0..words.len()).filter(|it| !used.contains(it)).map(|it| words[it].clone()).collect();
-        (!others.iter().any(|word| WITHOUT_GRAVITY.contains(&&**word))).then_some((index, others))
+        let (at, part) = self.parts.iter().find_map(named)?;
+        let is_own = |word: &str| self.stems.contains(&word) || self.marks.contains(&word) || FILLERS.contains(&word);
+        let others = words.iter().enumerate().filter(|&(index, word)| index != at && !is_own(word));
+        Some((part, others.map(|(_, word)| word.clone()).collect()))
+    }
+}
+
+impl Channel {
+    fn parts(self, titles: &[String]) -> impl Iterator<Item = (usize, usize, Vec<String>)> + '_ {
+        titles.iter().enumerate().filter(|(_, title)| title.contains(char::is_alphabetic)).filter_map(
+            move |(column, title)| {
+                let (words, _) = words_and_unit(title);
+                let (part, others) = SPELLINGS.iter().filter(|it| it.channel == self).find_map(|it| it.part(&words))?;
+                Some((column, part, others))
+            },
+        )
     }
 
     pub fn is_among(self, titles: &[String]) -> bool {
-        titles.iter().filter(|title| self.part(title).is_some()).count() >= 3
+        titles.len() >= 3 && self.parts(titles).nth(2).is_some()
     }
 
     /// The column of each of its parts.
     pub fn find(self, titles: &[String]) -> Result<Option<Vec<usize>>> {
+        let count = SPELLINGS.iter().find(|it| it.channel == self).map_or(0, |it| it.parts[0].len());
         let mut sets = BTreeMap::new();
-        for (column, (part, others)) in titles.iter().enumerate().filter_map(|(at, it)| Some((at, self.part(it)?))) {
+        for (column, part, others) in self.parts(titles) {
             let rank = |word: &String| FLAVOURS.iter().position(|it| it == word);
             let sensor: Vec<_> = others.iter().filter(|word| rank(word).is_none()).cloned().collect();
             let mut flavours: Vec<_> = others.iter().filter_map(rank).collect();
             flavours.sort_by(|a, b| b.cmp(a));
-            let set = sets.entry((sensor.join("_"), flavours)).or_insert(vec![None; self.spellings()[0].len()]);
-            require!(set[part].replace(column).is_none(), "has two columns like {:?}; remove one", titles[column]);
+            let set = sets.entry((sensor.join("_"), flavours)).or_insert(vec![None; count]);
+            require!(
+                set[part].replace(column).is_none(),
+                "has two columns like {:?}, as from several sensors; keep the columns of one",
+                titles[column]
+            );
         }
         let whole = sets
             .into_iter()

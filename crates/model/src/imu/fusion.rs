@@ -6,7 +6,7 @@ use glam::{DQuat, DVec3};
 use vqf_rs::{Params, Quaternion, VQF};
 
 use super::Samples;
-use crate::{GRAVITY, Result, require};
+use crate::{Result, require};
 
 /// How slowly the accelerometer corrects the tilt, in seconds. Setting off is an acceleration too, and must not.
 const TILT_SECONDS: f64 = 5.0;
@@ -18,25 +18,38 @@ const DRIFT_PASSES: usize = 3;
 
 pub fn orientations(samples: &Samples) -> Result<Vec<DQuat>> {
     let own = own(samples);
+    let fused = match &own {
+        Some(own) if samples.rates.is_empty() => {
+            fused(&Samples { rates: rates(&samples.times, own), ..samples.clone() })
+        }
+        _ => fused(samples),
+    };
+    let turns = own.filter(|own| samples.agree_with_gravity(own, Some(&fused))).unwrap_or(fused);
     require!(
-        own.is_some() || !samples.rates.is_empty(),
-        "its orientation does not agree with its acceleration on where up is; export the gyroscope too"
+        !samples.rates.is_empty() || samples.agree_with_gravity(&turns, None),
+        "its orientation does not always agree with its acceleration on where up is; export the gyroscope too"
     );
-    let (z_is_up, mut turns) = own.unwrap_or_else(|| (1.0, fused(samples)));
-    turns.iter_mut().for_each(|turn| *turn = DQuat::from_rotation_x(-z_is_up * FRAC_PI_2) * *turn);
-    Ok(turns)
+    Ok(turns.into_iter().map(|turn| DQuat::from_rotation_x(-FRAC_PI_2) * turn).collect())
 }
 
-/// Makers differ in whether z is up or down, and in which way their quaternions turn. Gravity tells.
-fn own(samples: &Samples) -> Option<(f64, Vec<DQuat>)> {
-    let reading = |read: fn(DQuat) -> DQuat| {
-        let turns: Vec<_> = samples.orientations.iter().copied().map(read).collect();
-        let upward = turns.iter().zip(&samples.forces).map(|(turn, force)| (*turn * *force).z).sum::<f64>();
-        (upward / (GRAVITY * samples.forces.len() as f64), turns)
+/// Into a world whose z is up. Makers differ in that, and in which way their quaternions turn. Gravity tells.
+fn own(samples: &Samples) -> Option<Vec<DQuat>> {
+    let as_given = Some(samples.orientations.clone()).filter(|turns| !turns.is_empty())?;
+    let reversed: Vec<_> = as_given.iter().map(|turn| turn.conjugate()).collect();
+    let turns =
+        if samples.upward(&reversed).abs() > samples.upward(&as_given).abs() + 0.005 { reversed } else { as_given };
+    let over = DQuat::from_rotation_x(if samples.upward(&turns) < 0.0 { PI } else { 0.0 });
+    Some(turns.into_iter().map(|turn| over * turn).collect())
+}
+
+/// What a gyroscope would have read.
+fn rates(times: &[f64], turns: &[DQuat]) -> Vec<DVec3> {
+    let rate = |at: usize| {
+        let (from, to) = (at.saturating_sub(1), (at + 1).min(times.len() - 1));
+        let step = turns[from].inverse() * turns[to];
+        step.xyz().normalize_or_zero() * 2.0 * libm::atan2(step.xyz().length(), step.w) / (times[to] - times[from])
     };
-    let (as_given, reversed) = (reading(|turn| turn), reading(DQuat::conjugate));
-    let (upward, turns) = if reversed.0.abs() > as_given.0.abs() + 0.005 { reversed } else { as_given };
-    (upward.abs() > 0.95).then(|| (upward.signum(), turns))
+    (0..times.len()).map(rate).collect()
 }
 
 /// A filter that follows the samples forward or backward in time, with the gyroscope's bias taken off.

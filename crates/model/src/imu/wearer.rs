@@ -1,12 +1,11 @@
 //! From a crooked sensor with no compass to its wearer: level it on gravity, and take forward and heading from the walk.
 
-use std::f64::consts::TAU;
 use std::io::{self, Write};
 
 use glam::{DQuat, DVec3, FloatExt};
 
 use super::{Samples, Stride, angles, fusion, steps};
-use crate::signal::{correlation, mean, mean_cycle, quantile};
+use crate::signal::{correlation, mean, mean_cycle, quantile, unwrapped};
 use crate::{Result, refuse, require};
 
 pub const FORWARD_AXES: [(&str, DVec3); 6] = [
@@ -65,7 +64,7 @@ impl Wearer {
         let sensor_from_wearer = level_from_sensor.inverse() * DQuat::from_rotation_y(libm::atan2(-ahead.z, ahead.x));
         let mut angles: Vec<_> = turns.iter().map(|&turn| angles(turn * sensor_from_wearer)).collect();
         for at in 1..angles.len() {
-            angles[at].z += TAU * ((angles[at - 1].z - angles[at].z) / TAU).round();
+            angles[at].z = unwrapped(angles[at].z, angles[at - 1].z);
         }
 
         let straights: Vec<_> = walks.iter().flat_map(|steps| straights(steps, &angles)).collect();

@@ -22,7 +22,8 @@ fn truth(time: f64, start: f64) -> DVec3 {
 }
 
 /// A simulated walk at 1.2 m/s from `start` on, with the sensor's x up and its z forward, but 15 degrees askew.
-fn walk(seed: u64, start: f64) -> Samples {
+/// Its orientations are the true ones, into a world whose z is up.
+pub fn walk(seed: u64, start: f64) -> Samples {
     let mut random = Pcg64Mcg::seed_from_u64(seed);
     let mut vector = || DVec3::from([(); 3].map(|()| random.random_range(-1.0..1.0)));
     let upright = DQuat::from_mat3(&glam::DMat3::from_cols(DVec3::Y, DVec3::Z, DVec3::X));
@@ -42,14 +43,15 @@ fn walk(seed: u64, start: f64) -> Samples {
         (turn(time).inverse() * force + vector() * 0.05, rate + bias + vector() * 0.005)
     };
     let (forces, rates) = times.iter().map(measure).unzip();
-    Samples { times, forces, rates, orientations: Vec::new(), forward: None }
+    let orientations = times.iter().map(|&time| DQuat::from_rotation_x(TAU / 4.0) * turn(time)).collect();
+    Samples { times, forces, rates, orientations, ..Samples::default() }
 }
 
 #[test]
 fn a_known_motion_comes_back_through_a_crooked_mount_and_a_biased_gyroscope() {
     let mut worst: f64 = 0.0;
     for (seed, start) in (0..12).zip([3.0, 1.0, -5.0].into_iter().cycle()) {
-        let wearer = Wearer::new(&walk(seed, start), None).unwrap();
+        let wearer = Wearer::new(&Samples { orientations: Vec::new(), ..walk(seed, start) }, None).unwrap();
         assert!(
             matches!(wearer.walks[..], [[from, to]] if (from - start.max(0.0) - 0.4).abs() < 0.7 && to > 13.3),
             "{:?}",
@@ -71,6 +73,22 @@ fn a_known_motion_comes_back_through_a_crooked_mount_and_a_biased_gyroscope() {
         assert!((wearer.stride().unwrap().motionless_rmse() - ((4.0 + 2.25 + 16.0) / 6.0_f64).sqrt()).abs() < 0.1);
     }
     assert!(worst < 0.7, "{worst}");
+}
+
+#[test]
+fn a_sensors_own_orientation_counts_only_if_it_agrees_with_gravity_all_along() {
+    let clean = walk(0, 3.0);
+    let angles = |error: fn(f64) -> f64, has_gyroscope: bool| {
+        let wrong = |(&time, turn): (&f64, &DQuat)| DQuat::from_rotation_x(error(time).to_radians()) * *turn;
+        let orientations = clean.times.iter().zip(&clean.orientations).map(wrong).collect();
+        let rates = if has_gyroscope { clean.rates.clone() } else { Vec::new() };
+        Wearer::new(&Samples { orientations, rates, ..clean.clone() }, None).unwrap().angles
+    };
+    let fused = Wearer::new(&Samples { orientations: Vec::new(), ..clean.clone() }, None).unwrap().angles;
+    let (drifting, settling) = (|time| time, |time: f64| 60.0 * (-time).exp());
+    assert!(angles(|_| 0.0, true) != fused && angles(drifting, true) == fused && angles(settling, true) == fused);
+    let errors = angles(drifting, false).into_iter().zip(angles(|_| 0.0, false)).map(|(a, b)| a.distance(b));
+    assert!(mean(errors).to_degrees() < 0.5);
 }
 
 /// With a title, its own form of the time, and these factors on the forces and rates.
