@@ -43,6 +43,9 @@ def main(sinew: str, model: str, trial: Path) -> None:
     for report in [one] + ([run(*walker, "--threads", "1", "--simd", "avx2")] if one["simd"] == "avx512" else []):
         speed = report["simulated_seconds"] / report["cpu_seconds"]
         print(f"Sinew with {report['simd']}: {speed:.0f}, which is {speed / peers['mujoco']:.1f} times MuJoCo")
+    alone = run(*walker, "--threads", "1", "--worlds", "1")
+    speed = alone["simulated_seconds"] / alone["cpu_seconds"]
+    print(f"One world alone: {speed:.0f}, which is {speed / peers['mujoco']:.1f} times MuJoCo")
     gain = (two["simulated_seconds"] / two["wall_seconds"]) / (one["simulated_seconds"] / one["wall_seconds"])
     print(f"Two threads: {gain:.2f} times one")
 

@@ -8,7 +8,7 @@ use glam::FloatExt;
 use rand::RngExt;
 use serde_json::json;
 use sinew_control::{random_stream, set_down, stray};
-use sinew_model::motion::{Controls, Frame, Motion};
+use sinew_model::motion::{Controls, Frame, Motion, Wanted};
 use sinew_model::{Arena, Body, BodySource};
 use sinew_physics::{LANES, Model, TICK, Worlds, default_steps_per_tick};
 
@@ -34,6 +34,9 @@ pub struct Bench {
     /// Wall time to measure for
     #[arg(long, default_value_t = 3.0, value_name = "S", value_parser = number_in(0.001..=3600.0))]
     seconds: f64,
+    /// How many step together on each thread
+    #[arg(long, default_value_t = LANES as u8, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=LANES as i64))]
+    worlds: u8,
 }
 
 /// A start, and the excitations for each tick after it.
@@ -48,20 +51,20 @@ impl Bench {
         let arena = Arena::open(&self.arena)?;
         let windows = self.windows(&body, &arena, options.seed)?;
         let model = Model::new(body.clone(), &arena, default_steps_per_tick(&body));
-        let instructions = options.instructions()?;
+        let (instructions, count) = (options.instructions()?, usize::from(self.worlds));
 
         let (began, cpu_began) = (Instant::now(), ProcessTime::now());
         let counts = rayon::broadcast(|thread| {
-            let mut worlds = Worlds::new(model.clone(), instructions, LANES);
+            let mut worlds = Worlds::new(model.clone(), instructions, count);
             let mut random = random_stream(options.seed, thread.index() as u64);
             let (mut finished, mut failed) = (0, 0);
             while finished + failed == 0 || began.elapsed().as_secs_f64() < self.seconds {
                 // The gain makes two worlds differ even when they draw the same window.
-                let drawn = [(); LANES]
-                    .map(|()| (&windows[random.random_range(0..windows.len())], random.random_range(0.99..1.01)));
+                let draw = |_| (&windows[random.random_range(0..windows.len())], random.random_range(0.99..1.01));
+                let drawn: Vec<_> = (0..count).map(draw).collect();
                 replay(&mut worlds, &drawn);
-                let failures = (0..LANES).filter(|&world| worlds.readings().has_failed(world)).count();
-                (finished, failed) = (finished + LANES - failures, failed + failures);
+                let failures = (0..count).filter(|&world| worlds.readings().has_failed(world)).count();
+                (finished, failed) = (finished + count - failures, failed + failures);
             }
             [finished, failed]
         });
@@ -69,42 +72,43 @@ impl Bench {
         let [finished, failed] = [0, 1].map(|kind| counts.iter().map(|count| count[kind]).sum::<usize>());
         let (simulated_seconds, dt, threads) = ((finished * WINDOW_TICKS) as f64 * TICK, model.dt(), counts.len());
         let text = format!(
-            "{:.0} simulated seconds per CPU second, and {:.0} per second on {threads} threads ({instructions}, steps of {:.2} ms)",
+            "{:.0} simulated seconds per CPU second, and {:.0} per second on {threads} threads ({count} worlds on each, single precision, {instructions}, steps of {:.2} ms)",
             simulated_seconds / cpu_seconds,
             simulated_seconds / wall_seconds,
             dt * 1e3
         );
         let json = json!({
             "simulated_seconds": simulated_seconds, "cpu_seconds": cpu_seconds, "wall_seconds": wall_seconds, "dt": dt,
-            "simd": instructions.to_string(), "threads": threads, "worlds": threads * LANES, "failed_windows": failed,
+            "simd": instructions.to_string(), "threads": threads, "worlds": threads * count, "failed_windows": failed,
         });
         Ok(Report { text, json })
     }
 
     fn windows(&self, body: &Body, arena: &Arena, seed: u64) -> Result<Vec<Window>> {
         let controls = self.controls.as_ref().map(|path| Controls::open(body, path)).transpose()?;
-        let starts: Vec<(f64, Frame)> = match self.initial.as_ref().map(|path| Motion::open(body, path)).transpose()? {
-            Some(motion) => {
-                let last_start = motion.times[motion.times.len() - 1] - (WINDOW_TICKS as f64 - 0.5) * TICK;
-                let rows = motion.times.partition_point(|&time| time <= last_start).max(1);
-                (0..rows)
-                    .step_by(rows.div_ceil(MAX_WINDOWS))
-                    .map(|row| (motion.times[row], motion.frame(row)))
-                    .collect()
-            }
-            None => {
-                let (time, (x, z)) = (controls.as_ref().map_or(0.0, |controls| controls.times[0]), arena.start);
-                let start = |index| {
-                    let place = (x.lerp(arena.finish.unwrap_or(x), index as f64 / OWN_WINDOWS as f64), z);
-                    set_down(body, stray(body, body.rest_frame(), &Arena::flat(), seed, index, 1.0), arena, place)
-                };
-                (0..OWN_WINDOWS).map(|index| (time, start(index))).collect()
-            }
-        };
+        let starts: Vec<(f64, Frame)> =
+            match self.initial.as_ref().map(|path| Motion::open(body, path, Wanted::States)).transpose()? {
+                Some(motion) => {
+                    let last_start = motion.times[motion.times.len() - 1] - (WINDOW_TICKS as f64 - 0.5) * TICK;
+                    let rows = motion.times.partition_point(|&time| time <= last_start).max(1);
+                    (0..rows)
+                        .step_by(rows.div_ceil(MAX_WINDOWS))
+                        .map(|row| (motion.times[row], motion.frame(row)))
+                        .collect()
+                }
+                None => {
+                    let (time, (x, z)) = (controls.as_ref().map_or(0.0, |controls| controls.times[0]), arena.start);
+                    let start = |index| {
+                        let place = (x.lerp(arena.finish.unwrap_or(x), index as f64 / OWN_WINDOWS as f64), z);
+                        set_down(body, stray(body, body.rest_frame(), &Arena::flat(), seed, index, 1.0), arena, place)
+                    };
+                    (0..OWN_WINDOWS).map(|index| (time, start(index))).collect()
+                }
+            };
         let mut random = random_stream(seed, u64::MAX);
         let mut excitations = |time: f64| match &controls {
-            Some(controls) => controls.row_at(time).map_or(vec![0.0; body.muscles.len()], |row| {
-                controls.excitations(row).map(|level| level as f32).collect()
+            Some(controls) => controls.place_at(time).map_or(vec![0.0; body.muscles.len()], |place| {
+                controls.excitations(place).map(|level| level as f32).collect()
             }),
             None => body.muscles.iter().map(|_| random.random()).collect(),
         };
@@ -116,7 +120,7 @@ impl Bench {
     }
 }
 
-fn replay(worlds: &mut Worlds, drawn: &[(&Window, f32); LANES]) {
+fn replay(worlds: &mut Worlds, drawn: &[(&Window, f32)]) {
     drawn.iter().enumerate().for_each(|(world, (window, _))| worlds.place(world, &window.start));
     for tick in 0..WINDOW_TICKS {
         for (world, (window, gain)) in drawn.iter().enumerate() {

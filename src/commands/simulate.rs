@@ -3,11 +3,14 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use serde_json::json;
-use sinew_model::motion::{Controls, Motion};
-use sinew_model::{Arena, BodySource, file};
-use sinew_physics::{Model, Playback, Recording, TICK, default_steps_per_tick, steps_per_tick};
+use sinew_model::motion::{Controls, Frame, Motion, Wanted};
+use sinew_model::output::{Kind, Output};
+use sinew_model::{Arena, Body, BodySource};
+use sinew_physics::{
+    Model, Playback, Recording, Refinement, STRETCH_ROWS, TICK, default_steps_per_tick, steps_per_tick,
+};
 
-use super::{Options, Report, STEP_RANGE, number_in, protect_inputs, wrong_usage};
+use super::{Options, Report, STEP_RANGE, number_in, save, tell, wrong_usage};
 
 const MAX_SECONDS: f64 = 3600.0;
 
@@ -19,6 +22,9 @@ pub struct Simulate {
     /// Excitations. A row holds until the next; without any, the muscles are slack
     #[arg(long, value_name = "U.sto")]
     controls: Option<PathBuf>,
+    /// Goes along the line from each row of the controls to the next, as OpenSim does
+    #[arg(long, requires = "controls")]
+    interpolate: bool,
     /// States, of which the row at --from is the start [default: the rest pose]
     #[arg(long, value_name = "S.sto")]
     initial: Option<PathBuf>,
@@ -28,7 +34,7 @@ pub struct Simulate {
     /// The end time
     #[arg(long, value_name = "T", value_parser = number_in(-1e6..=1e6))]
     to: f64,
-    /// The step in seconds, shortened if need be to divide 0.01 [default: the body's own]
+    /// The step in seconds, shortened if need be to divide 0.01 [default: the body's own, or as much shorter as the motion needs]
     #[arg(long, value_name = "S", value_parser = number_in(STEP_RANGE))]
     dt: Option<f64>,
     /// An .arena.ron file or a built-in name
@@ -40,44 +46,73 @@ pub struct Simulate {
 
 impl Simulate {
     pub fn run(self, options: &Options) -> Result<Report> {
-        protect_inputs(&self.out, [&self.body, &self.arena].into_iter().chain(&self.controls).chain(&self.initial))?;
-        let body = Arc::new(BodySource::open(&self.body)?.1);
-        let controls = self.controls.as_ref().map(|path| Controls::open(&body, path)).transpose()?;
-        let (from, start) = match &self.initial {
-            None => (self.from.unwrap_or(0.0), body.rest_frame()),
-            Some(path) => {
-                let motion = Motion::open(&body, path)?;
-                let from = self.from.unwrap_or(motion.times[0]);
-                (from, motion.frame(motion.row_at(from).with_context(|| path.display().to_string())?))
-            }
-        };
+        let inputs = [&self.body, &self.arena].into_iter().chain(&self.controls).chain(&self.initial);
+        let output = Output::new(&self.out, Kind::SIMULATION, inputs)?;
+        let (body, arena) = (Arc::new(BodySource::open(&self.body)?.1), Arena::open(&self.arena)?);
+        let mut notes = Vec::new();
+        let (controls, (from, start)) = (self.controls(&body, &mut notes)?, self.start(&body, &mut notes)?);
         if !(from..=from + MAX_SECONDS).contains(&self.to) {
             wrong_usage(format!("--to must be from the start time, {from} s, to {MAX_SECONDS} s after it"));
         }
-        let steps = self.dt.map_or_else(|| default_steps_per_tick(&body), steps_per_tick);
-        let model = Model::new(body.clone(), &Arena::open(&self.arena)?, steps);
-        let (dt, rows) = (model.dt(), ((self.to - from) / TICK - 1e-4).ceil() as usize + 1);
-        let mut playback = Playback::new(model, options.instructions()?, &start, from, controls.as_ref());
+        let model =
+            Model::new(body.clone(), &arena, self.dt.map_or_else(|| default_steps_per_tick(&body), steps_per_tick));
+        let playback = Playback::new(model.clone(), &arena, options.instructions()?, (from, &start), controls.as_ref());
+        let mut refinement =
+            if self.dt.is_some() { Refinement::none(playback) } else { Refinement::new(playback, &arena) };
 
-        file::save(&self.out, |out| {
+        let rows = ((self.to - from) / TICK - 1e-4).ceil() as usize + 1;
+        let times: Vec<_> = (0..rows).map(|row| self.to.min(from + row as f64 * TICK)).collect();
+        let kept = save(output, |out| {
             let mut recording = Recording::new(out, &body, rows)?;
-            for time in (0..rows).map(|row| self.to.min(from + row as f64 * TICK)) {
-                playback.advance_to(time);
-                if playback.worlds.readings().has_failed(0) {
-                    return Err(std::io::Error::other(format!(
-                        "the motion stopped being finite at {time:.2} s; check the start, or try a smaller --dt"
-                    )));
-                }
-                recording.row(time, &playback.worlds, 0)?;
+            for times in [&times[..1]].into_iter().chain(times[1..].chunks(STRETCH_ROWS)) {
+                let rows = refinement.rows(times).map_err(std::io::Error::other)?;
+                times.iter().zip(rows).try_for_each(|(&time, values)| recording.row(time, values))?;
             }
             Ok(())
         })?;
+
+        let lost: Vec<_> =
+            body.coordinates.iter().zip(&refinement.lost).filter_map(|(it, lost)| Some((it, (*lost)?))).collect();
+        let each = lost.iter().map(|&(it, (time, error))| {
+            let error = if it.is_angle { format!("{:.1}°", error.to_degrees()) } else { format!("{error:.3} m") };
+            format!("{} from {time:.2} s, by up to {error}", it.name)
+        });
+        let (dt, usual) = (refinement.shortest_step, model.dt());
+        if !lost.is_empty() {
+            let each = each.collect::<Vec<_>>().join("; ");
+            eprintln!(
+                "warning: Even steps of {:.3} ms could not follow these, which may be chaotic: {each}.",
+                dt * 1e3
+            );
+        }
+        let shorter =
+            if dt < usual { format!(", or down to {:.3} ms where it needed that", dt * 1e3) } else { String::new() };
         let text = format!(
-            "Simulated {from} s to {} s in steps of {:.3} ms, and wrote {}",
+            "Simulated {from} s to {} s in steps of {:.3} ms{shorter}, and wrote {}",
             self.to,
-            dt * 1e3,
+            usual * 1e3,
             self.out.display()
         );
-        Ok(Report { text, json: json!({"from": from, "to": self.to, "dt": dt, "rows": rows}) })
+        let lost: Vec<_> = lost.iter().map(|(coordinate, _)| &coordinate.name).collect();
+        let json = json!({"from": from, "to": self.to, "dt": dt, "rows": rows, "not_followed": lost, "notes": notes, "kept": kept});
+        Ok(Report { text, json })
+    }
+
+    fn controls(&self, body: &Body, notes: &mut Vec<String>) -> Result<Option<Controls>> {
+        let Some(path) = &self.controls else { return Ok(None) };
+        let mut controls = Controls::open(body, path)?;
+        controls.is_interpolated = self.interpolate;
+        tell(path, &controls.notes);
+        notes.append(&mut controls.notes);
+        Ok(Some(controls))
+    }
+
+    fn start(&self, body: &Body, notes: &mut Vec<String>) -> Result<(f64, Frame)> {
+        let Some(path) = &self.initial else { return Ok((self.from.unwrap_or(0.0), body.rest_frame())) };
+        let mut motion = Motion::open(body, path, Wanted::States)?;
+        tell(path, &motion.notes);
+        notes.append(&mut motion.notes);
+        let from = self.from.unwrap_or(motion.times[0]);
+        Ok((from, motion.frame(motion.row_at(from).with_context(|| path.display().to_string())?)))
     }
 }

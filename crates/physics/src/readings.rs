@@ -5,6 +5,9 @@ use sinew_model::motion::Frame;
 
 use crate::{Lanes, Lanes3, Model};
 
+/// The energy of toppling over from upright.
+const MOST_SURPLUS: f32 = 0.5;
+
 /// These hold until they are changed.
 #[derive(Clone)]
 pub struct Inputs {
@@ -27,6 +30,9 @@ pub struct Readings {
     pub centre_of_mass: Lanes3,
     /// Of the centre of mass.
     pub velocity: Lanes3,
+    /// The energy that it has beyond what it was placed with and all the work done on it since, over its weight times
+    /// its size. What springs held when it was placed is not counted as that, and shows here when they let go.
+    pub surplus: Lanes,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -71,12 +77,18 @@ impl Readings {
             links: vec![LinkReading::default(); model.skeleton.links.len()],
             centre_of_mass: Lanes3::default(),
             velocity: Lanes3::default(),
+            surplus: Lanes::ZERO,
         }
     }
 
     /// A world whose numbers stopped being finite stays so until it is placed again. No other world notices.
     pub fn has_failed(&self, world: usize) -> bool {
         !(self.centre_of_mass.lane(world) + self.velocity.lane(world)).is_finite()
+    }
+
+    /// It has failed, or its energy has outrun the work done on it by more than a sound step can be out.
+    pub fn has_blown_up(&self, world: usize) -> bool {
+        self.has_failed(world) || self.surplus[world] > MOST_SURPLUS
     }
 
     pub fn frame(&self, world: usize) -> Frame {

@@ -30,6 +30,12 @@ impl Worlds {
         worlds
     }
 
+    /// A copy that goes on from here with a model of the same body and arena, at any step.
+    pub fn fork(&self, model: Arc<Model>) -> Self {
+        let batches = self.batches.iter().map(|batch| batch.fork()).collect();
+        Self { inputs: self.inputs.clone(), readings: self.readings.clone(), model, batches }
+    }
+
     pub fn model(&self) -> &Arc<Model> {
         &self.model
     }

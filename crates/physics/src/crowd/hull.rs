@@ -8,6 +8,7 @@ use super::solver::{Link, Piece, Shell};
 use super::{from_rapier, to_rapier};
 use crate::{Model, Worlds};
 
+#[derive(Clone)]
 pub struct Hull {
     pub piece: Piece,
     /// In each link's own frame.

@@ -32,6 +32,7 @@ pub enum Presence {
     Absent,
 }
 
+#[derive(Clone)]
 struct Member {
     /// Which set of worlds its body is in, and which world of that.
     set: usize,
@@ -41,6 +42,7 @@ struct Member {
 }
 
 /// The bodies and props that can touch each other.
+#[derive(Clone)]
 pub struct Crowd {
     members: Vec<Member>,
     props: Props,
@@ -71,9 +73,17 @@ impl Crowd {
 
     /// Advances every set of worlds, and every crowd in them, by one tick.
     pub fn tick(crowds: &mut [Self], sets: &mut [&mut Worlds]) {
+        Self::tick_by(crowds, sets, Worlds::advance);
+    }
+
+    /// The same, for a caller that has something to do between the steps.
+    pub(crate) fn tick_by(crowds: &mut [Self], sets: &mut [&mut Worlds], mut advance: impl FnMut(&mut Worlds, u32)) {
         for exchange in 0..EXCHANGES {
             crowds.iter_mut().for_each(|crowd| crowd.exchange(sets, exchange));
-            sets.iter_mut().for_each(|set| set.advance(steps_during(set, exchange)));
+            for set in &mut *sets {
+                let steps = steps_during(set, exchange);
+                advance(set, steps);
+            }
         }
         crowds.iter_mut().for_each(|crowd| crowd.props.tick());
     }

@@ -140,3 +140,23 @@ impl Props {
         }
     }
 }
+
+impl Clone for Props {
+    /// Rapier's pipelines hold only scratch space, and its world cannot be copied whole.
+    fn clone(&self) -> Self {
+        let PhysicsWorld {
+            gravity, integration_parameters, islands, broad_phase, narrow_phase, bodies, colliders, ..
+        } = &self.world;
+        let world = PhysicsWorld {
+            gravity: *gravity,
+            integration_parameters: *integration_parameters,
+            islands: islands.clone(),
+            broad_phase: broad_phase.clone(),
+            narrow_phase: narrow_phase.clone(),
+            bodies: bodies.clone(),
+            colliders: colliders.clone(),
+            ..PhysicsWorld::new()
+        };
+        Self { world, handles: self.handles.clone(), pieces: self.pieces.clone(), is_astir: self.is_astir }
+    }
+}

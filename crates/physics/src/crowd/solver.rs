@@ -19,6 +19,7 @@ const MAX_RECOVERY_SPEED: f32 = 1.5;
 const MARGIN: f32 = 0.005;
 
 /// A body or a prop. All is in world axes.
+#[derive(Clone)]
 pub struct Piece {
     pub links: Vec<Link>,
     shells: Vec<Shell>,
@@ -38,6 +39,7 @@ pub struct Link {
     pub owed: [Vector; 2],
 }
 
+#[derive(Clone)]
 pub struct Shell {
     link: usize,
     /// These two are in the link's frame.
@@ -53,6 +55,7 @@ struct Bound {
     radius: f32,
 }
 
+#[derive(Clone)]
 struct Touch {
     /// Each side's piece and link. The normal points from the first to the second.
     sides: [(usize, usize); 2],
@@ -64,7 +67,7 @@ struct Touch {
     friction: Vector,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Solver(Vec<Touch>);
 
 impl Bound {

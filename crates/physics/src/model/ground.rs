@@ -2,18 +2,22 @@
 
 use glam::{DVec3, Vec2, Vec3, vec2};
 use sinew_model::arena::Terrain;
-use sinew_model::body::{Kind, Shape};
+use sinew_model::body::{Kind, Material, Shape};
 use sinew_model::{Arena, Body};
 
 use super::skeleton::Skeleton;
 
 /// A solid that stands on the ground goes on this far below it, so that nothing is pushed out underneath.
 const FOOTING: f32 = 100.0;
+/// Heights that rise faster than this may make a crest that is too thin to be felt from under a sphere.
+const WALL_SLOPE: f32 = 1.5;
 
 pub struct Ground {
     pub spheres: Vec<Sphere>,
     /// The parts of capsules between their ends, which only edges and crests can reach. Empty on flat ground.
     pub shafts: Vec<Shaft>,
+    /// Spheres that press on each other, each with its centre.
+    pub pairs: Vec<[(Surface, Vec3); 2]>,
     pub prisms: Vec<Prism>,
     pub fields: Vec<Field>,
 }
@@ -28,6 +32,10 @@ pub struct Sphere {
 pub struct Shaft {
     pub surface: Surface,
     pub ends: [Vec3; 2],
+    /// The sphere that each end is in.
+    pub spheres: [usize; 2],
+    /// Its radius over its length.
+    pub stoutness: f32,
 }
 
 /// See [`sinew_model::body::Material`].
@@ -35,7 +43,7 @@ pub struct Shaft {
 pub struct Surface {
     pub link: usize,
     pub radius: f32,
-    /// Force grows no further beyond this depth, so that a buried body rises instead of being shot out.
+    /// A creature's force grows no further beyond this depth, so that a buried one rises instead of being shot out.
     pub max_depth: f32,
     pub stiffness: f32,
     pub is_foundation: bool,
@@ -72,30 +80,42 @@ pub struct Field {
     pub heights: Vec<f32>,
     /// The greatest slope along x and along z.
     pub steepest: Vec2,
+    /// Whether its crests are walls, and not only its borders.
+    pub is_steep: bool,
+    /// The least and the greatest x and z between which it has no wall.
+    pub open: [Vec2; 2],
 }
 
 impl Ground {
     pub fn new(body: &Body, skeleton: &Skeleton, arena: &Arena) -> Self {
-        let mut ground = Self { spheres: vec![], shafts: vec![], prisms: vec![], fields: vec![] };
-        let size = body.size();
+        let mut ground = Self { spheres: vec![], shafts: vec![], pairs: vec![], prisms: vec![], fields: vec![] };
+        let least_max_depth = if body.kind == Kind::Creature { 0.05 * body.size() } else { f64::INFINITY };
+        let mounted = |bone: usize, point: DVec3, radius: f64, material: &Material| {
+            let mount = skeleton.mounts[bone];
+            let surface = Surface::new(mount.link, radius, least_max_depth.max(2.0 * radius), material);
+            (surface, mount.link_from_bone.transform_point3(point).as_vec3())
+        };
+        let mut spheres_of_shapes: Vec<[usize; 2]> = Vec::new();
         for shape in body.shapes.iter().filter(|shape| skeleton.mounts[shape.bone].link != 0) {
-            let mount = skeleton.mounts[shape.bone];
-            let (surface, ends) = (
-                Surface::new(shape, mount.link, size),
-                shape.ends.map(|end| mount.link_from_bone.transform_point3(end).as_vec3()),
-            );
-            let sphere = |centre| Sphere {
-                surface,
-                centre,
-                floor_normal: shape.floor.normal.as_vec3(),
-                floor_height: shape.floor.height as f32,
+            let [(surface, from), (_, to)] =
+                shape.ends.map(|end| mounted(shape.bone, end, shape.radius, &shape.material));
+            let (floor_normal, floor_height) = (shape.floor.normal.as_vec3(), shape.floor.height as f32);
+            let mut add = |centre| {
+                ground.spheres.push(Sphere { surface, centre, floor_normal, floor_height });
+                ground.spheres.len() - 1
             };
-            ground.spheres.push(sphere(ends[1]));
-            if ends[0] != ends[1] {
-                ground.spheres.extend((!is_inside_parent(body, shape)).then(|| sphere(ends[0])));
-                ground.shafts.extend((!arena.terrain.is_empty()).then_some(Shaft { surface, ends }));
+            let mut spheres = [add(to); 2];
+            if from != to {
+                let around = parents_end_around(body, shape);
+                spheres[0] = around.map_or_else(|| add(from), |(parent, end)| spheres_of_shapes[parent][end]);
+                let shaft = Shaft { surface, ends: [from, to], spheres, stoutness: surface.radius / from.distance(to) };
+                ground.shafts.extend((!arena.terrain.is_empty()).then_some(shaft));
             }
+            spheres_of_shapes.push(spheres);
         }
+        ground.pairs.extend(body.sphere_pairs.iter().map(|pair| {
+            [0, 1].map(|side| mounted(pair.centres[side].0, pair.centres[side].1, pair.radii[side], &pair.material))
+        }));
         for piece in &arena.terrain {
             match piece {
                 Terrain::Heights { from, spacing, rows } => ground.fields.push(Field::new(*from, *spacing, rows)),
@@ -104,22 +124,26 @@ impl Ground {
         }
         ground
     }
+
+    pub fn has_terrain(&self) -> bool {
+        !(self.prisms.is_empty() && self.fields.is_empty())
+    }
 }
 
-/// Whether a creature's bone starts with a sphere that lies within its parent, however the joint turns.
-fn is_inside_parent(body: &Body, shape: &Shape) -> bool {
-    let (Kind::Creature, Some(parent)) = (body.kind, body.bones[shape.bone].parent) else { return false };
-    let (centre, Shape { ends: [from, to], radius, .. }) =
+/// The parent of a creature's bone, and the end of it that the bone's first sphere lies within however the joint turns.
+fn parents_end_around(body: &Body, shape: &Shape) -> Option<(usize, usize)> {
+    let parent = body.bones[shape.bone].parent.filter(|_| body.kind == Kind::Creature)?;
+    let (centre, Shape { ends, radius, .. }) =
         (body.bones[shape.bone].joint.parent_from_base.translation, &body.shapes[parent]);
-    [from, to].iter().any(|end| end.distance(centre) + shape.radius <= radius + 1e-9)
+    Some((parent, ends.iter().position(|end| end.distance(centre) + shape.radius <= radius + 1e-9)?))
 }
 
 impl Surface {
-    fn new(Shape { radius, material, .. }: &Shape, link: usize, size: f64) -> Self {
+    fn new(link: usize, radius: f64, max_depth: f64, material: &Material) -> Self {
         Self {
             link,
-            radius: *radius as f32,
-            max_depth: f64::max(2.0 * radius, 0.05 * size) as f32,
+            radius: radius as f32,
+            max_depth: max_depth as f32,
             stiffness: material.stiffness as f32,
             is_foundation: material.is_foundation,
             dissipation: (if material.is_foundation { 1.0 } else { 1.5 } * material.dissipation) as f32,
@@ -174,6 +198,19 @@ impl Field {
         let along_x = heights.iter().zip(&heights[counts[1]..]).map(|(a, b)| (b - a).abs());
         let along_z = heights.chunks(counts[1]).flat_map(|row| row.array_windows().map(|[a, b]| (b - a).abs()));
         let steepest = vec2(along_x.fold(0.0, f32::max), along_z.fold(0.0, f32::max)) * inverse_spacing;
-        Self { bounds, inverse_spacing, counts, heights, steepest }
+        let is_steep = steepest.max_element() > WALL_SLOPE;
+        let is_raised = |axis: usize, line: usize| {
+            let mut border =
+                heights.iter().enumerate().filter(|(at, _)| [at / counts[1], at % counts[1]][axis] == line);
+            border.any(|(_, &height)| height > 0.0)
+        };
+        let open = [(0, -1.0), (1, 1.0)].map(|(end, outward)| {
+            Vec2::from([0, 1].map(|axis| match is_raised(axis, end * (counts[axis] - 1)) {
+                _ if is_steep => -outward * f32::INFINITY,
+                true => bounds[end][2 * axis],
+                false => outward * f32::INFINITY,
+            }))
+        });
+        Self { bounds, inverse_spacing, counts, heights, steepest, is_steep, open }
     }
 }

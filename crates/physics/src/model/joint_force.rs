@@ -1,9 +1,8 @@
 //! What acts on each degree of freedom directly: springs, dampers and limits.
 
-use glam::DVec3;
 use sinew_model::Body;
-use sinew_model::muscle::{Law, Muscle};
 
+use super::armature;
 use super::skeleton::Skeleton;
 
 pub struct JointForces {
@@ -18,7 +17,7 @@ pub struct Spring {
     pub preload: f32,
     pub stiffness: f32,
     pub damping: f32,
-    /// Inertia that stands for the implicit part of this and of the muscles.
+    /// Inertia that stands for the implicit part of this, and the [`armature`] that a light joint is lent.
     pub armature: f32,
     pub max_speed: f32,
 }
@@ -42,11 +41,10 @@ fn implicit_inertia(stiffness: f64, damping: f64, dt: f64) -> f32 {
 impl JointForces {
     pub fn new(body: &Body, skeleton: &Skeleton, dt: f64) -> Self {
         let mut springs = vec![Spring::default(); skeleton.dofs];
-        let shortfalls = shortfalls(body, skeleton, &body.rest_moment_arms(), dt);
+        let armatures = armature::needed(body, skeleton, dt);
         for (index, coordinate) in body.coordinates.iter().enumerate() {
             let Some(dof) = skeleton.dof_of[index] else { continue };
-            // A strong muscle on a tiny bone then slows that bone instead of blowing up.
-            springs[dof].armature = shortfalls[index].max(1e-12) as f32;
+            springs[dof].armature = armatures[index].max(1e-12) as f32;
             // No step can follow half a radian, so this only keeps an absurd state finite.
             springs[dof].max_speed = if coordinate.is_angle { (0.5 / dt) as f32 } else { 1e4 };
         }
@@ -70,51 +68,4 @@ impl JointForces {
         });
         Self { springs, limits: limits.collect() }
     }
-}
-
-/// For each coordinate, the inertia that it lacks for its muscles to be stable, or a negative number.
-///
-/// Muscles are explicit, which is stable while dt² · k < 2 · inertia. Here k is Gershgorin's bound on the
-/// stiffness that fully active muscles give within one step.
-pub fn shortfalls(body: &Body, skeleton: &Skeleton, moment_arms: &[Vec<(usize, f64)>], dt: f64) -> Vec<f64> {
-    let mut shortfalls: Vec<_> =
-        (0..body.coordinates.len()).map(|index| -least_inertia(body, skeleton, index)).collect();
-    for (muscle, arms) in body.muscles.iter().zip(moment_arms) {
-        let reach: f64 = arms.iter().map(|(_, arm)| arm.abs()).sum();
-        arms.iter().for_each(|&(index, arm)| {
-            shortfalls[index] += 0.5 * dt * dt * step_stiffness(muscle, dt) * arm.abs() * reach
-        });
-    }
-    shortfalls
-}
-
-/// The tendon, in series with the fibre's resistance to being stretched in one step.
-fn step_stiffness(muscle: &Muscle, dt: f64) -> f64 {
-    let (per_strain, per_speed) = match &muscle.law {
-        Law::Thelen(law) => (1.712 / law.tendon_strain, 1.0 + 1.0 / law.speed_shape),
-        Law::Millard(law) => (law.tendon.slope(1.0), law.speed.slope(0.0)),
-    };
-    muscle.strength
-        / (muscle.tendon_slack_length / per_strain + dt * muscle.max_speed * muscle.optimal_fibre_length / per_speed)
-}
-
-/// What a coordinate must move at the least: its link and that link's parent, each free of all the others.
-fn least_inertia(body: &Body, skeleton: &Skeleton, index: usize) -> f64 {
-    let bone = &body.bones[body.coordinates[index].bone];
-    let turn = bone.joint.turns.iter().find(|axis| axis.amount.coordinate == Some(index));
-    let felt = |side: Option<usize>, bone_from_joint: glam::DAffine3| {
-        let mount = skeleton.mount(side);
-        let inertia = skeleton.inertias[mount.link];
-        let about = |axis: DVec3| axis.dot(inertia.tensor * axis);
-        match turn {
-            _ if mount.link == 0 => f64::INFINITY,
-            Some(axis) => about((mount.link_from_bone * bone_from_joint).matrix3 * axis.direction),
-            None => inertia.mass,
-        }
-    };
-    let (child, parent) = (
-        felt(Some(body.coordinates[index].bone), bone.joint.bone_from_tip),
-        felt(bone.parent, bone.joint.parent_from_base),
-    );
-    (child.recip() + parent.recip()).recip()
 }

@@ -1,5 +1,6 @@
 //! A body, an arena and a step, compiled into the constants that stepping reads.
 
+mod armature;
 pub(crate) mod fibre;
 pub(crate) mod ground;
 pub(crate) mod joint_force;
@@ -9,9 +10,9 @@ pub(crate) mod tie;
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Mat3, Vec3};
 use sinew_model::body::Kind;
-use sinew_model::{Arena, Body};
+use sinew_model::{Arena, Body, GRAVITY};
 
 /// Motions are recorded, and controllers act, on multiples of this. Every step divides it.
 pub const TICK: f64 = 0.01;
@@ -23,7 +24,7 @@ pub fn default_steps_per_tick(body: &Body) -> u32 {
         Kind::OpenSim => {
             let (skeleton, arms) = (skeleton::Skeleton::new(body), body.rest_moment_arms());
             let is_stable = |&steps: &u32| {
-                joint_force::shortfalls(body, &skeleton, &arms, TICK / f64::from(steps)).iter().all(|&lack| lack <= 0.0)
+                armature::shortfalls(body, &skeleton, &arms, TICK / f64::from(steps)).iter().all(|&lack| lack <= 0.0)
             };
             [10, 20, 40].into_iter().find(is_stable).unwrap_or(100)
         }
@@ -42,6 +43,8 @@ pub struct Model {
     pub(crate) dt: f32,
     pub(crate) gravity: Vec3,
     pub(crate) mass: f32,
+    /// The energy that would lift it by its own size on earth.
+    pub(crate) usual_energy: f32,
     /// The first of the three degrees of freedom along which a creature's root slides.
     pub(crate) free_slides: Option<usize>,
     pub(crate) skeleton: skeleton::Skeleton,
@@ -57,11 +60,15 @@ pub struct Model {
 impl Model {
     pub fn new(body: Arc<Body>, arena: &Arena, steps_per_tick: u32) -> Arc<Self> {
         let dt = TICK / f64::from(steps_per_tick);
-        let skeleton = skeleton::Skeleton::new(&body);
+        let mut skeleton = skeleton::Skeleton::new(&body);
+        if let Some(root) = skeleton.links.get_mut(1) {
+            root.tensor += Mat3::IDENTITY * armature::needed_by_root(&body, dt) as f32;
+        }
         let mut points = body.muscles.iter().flat_map(|muscle| &muscle.path);
-        let is_on_ball =
-            |index: usize| body.coordinates[index].is_angle && body.bones[body.coordinates[index].bone].joint.spherical;
-        let needs_ball_angles = body.limits.iter().any(|limit| is_on_ball(limit.coordinate))
+        let is_on_ball = |index: usize| body.is_on_ball(index);
+        let ties = tie::Ties::new(&body, &skeleton, dt);
+        let needs_ball_angles = !ties.locks.is_empty()
+            || body.limits.iter().any(|limit| is_on_ball(limit.coordinate))
             || body.springs.iter().any(|spring| is_on_ball(spring.coordinate))
             || points.any(|point| {
                 point.location.iter().filter_map(|f| f.coordinate).chain(point.condition.map(|c| c.0)).any(is_on_ball)
@@ -71,12 +78,13 @@ impl Model {
             dt: dt as f32,
             gravity: body.gravity.as_vec3(),
             mass: body.mass() as f32,
+            usual_energy: (body.mass() * GRAVITY * body.size()) as f32,
             free_slides: (body.kind == Kind::Creature).then(|| skeleton.links[1].slides[0].drive.dof),
             paths: path::Paths::new(&body, &skeleton),
             fibres: body.muscles.iter().map(|muscle| fibre::Fibre::new(muscle, dt)).collect(),
             joint_forces: joint_force::JointForces::new(&body, &skeleton, dt),
             ground: ground::Ground::new(&body, &skeleton, arena),
-            ties: tie::Ties::new(&body, &skeleton, dt),
+            ties,
             needs_ball_angles,
             skeleton,
             body,

@@ -12,7 +12,7 @@ pub struct Skeleton {
     /// Parents first. The first is the ground.
     pub links: Vec<Link>,
     pub mounts: Vec<Mount>,
-    /// A degree of freedom for each coordinate that is not locked.
+    /// A degree of freedom for each coordinate that is not locked. A ball keeps all three, and a tie holds its locked ones.
     pub dof_of: Vec<Option<usize>>,
     pub dofs: usize,
     /// Of each link, exactly.
@@ -73,8 +73,8 @@ fn unless_identity(rotation: DMat3) -> Option<Mat3> {
 impl Skeleton {
     pub fn new(body: &Body) -> Self {
         let mut next = 0..;
-        let dof_of =
-            body.coordinates.iter().map(|coordinate| if coordinate.locked { None } else { next.next() }).collect();
+        let moves = |index: usize| !body.coordinates[index].locked || body.is_on_ball(index);
+        let dof_of = (0..body.coordinates.len()).map(|index| if moves(index) { next.next() } else { None }).collect();
         let mut skeleton = Self {
             links: vec![Link::default()],
             mounts: vec![],

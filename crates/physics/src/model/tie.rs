@@ -1,4 +1,4 @@
-//! What closes loops in the tree: struts, ligaments and coupled coordinates.
+//! What closes loops in the tree: struts, ligaments, coupled coordinates and the locked angles of balls.
 
 use glam::Vec3;
 use sinew_model::Body;
@@ -9,6 +9,7 @@ use crate::vector::Cubics;
 pub struct Ties {
     pub springs: Vec<Spring>,
     pub couplers: Vec<Coupler>,
+    pub locks: Vec<Lock>,
 }
 
 pub struct Spring {
@@ -25,6 +26,13 @@ pub struct Coupler {
     pub follower: usize,
     pub leader: usize,
     pub curve: Cubics,
+}
+
+/// Holds a ball's x, y or z angle.
+pub struct Lock {
+    pub first_dof: usize,
+    pub axis: usize,
+    pub angle: f32,
 }
 
 impl Ties {
@@ -48,13 +56,19 @@ impl Ties {
                 curve: Cubics::new(&coupler.curve),
             })
         });
+        let locks = body.coordinates.iter().zip(&skeleton.dof_of).filter(|(coordinate, _)| coordinate.locked);
+        let locks = locks.filter_map(|(coordinate, &dof)| {
+            let first_dof = skeleton.links[skeleton.mounts[coordinate.bone].link].ball.as_ref()?.first_dof;
+            Some(Lock { first_dof, axis: dof? - first_dof, angle: coordinate.rest as f32 })
+        });
         Self {
+            locks: locks.collect(),
             springs: springs.filter(|spring| spring.ends[0].0 != spring.ends[1].0).collect(),
             couplers: couplers.collect(),
         }
     }
 
     pub fn count(&self) -> usize {
-        self.springs.len() + self.couplers.len()
+        self.springs.len() + self.couplers.len() + self.locks.len()
     }
 }

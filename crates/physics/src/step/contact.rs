@@ -24,7 +24,32 @@ pub fn press_on_floor<S: Simd>(batch: &mut Batch<S>, model: &Model) {
         let link = &mut batch.links[sphere.surface.link];
         let (centre, normal) = (link.place(sphere.centre), Vector::splat(batch.simd, sphere.floor_normal));
         let depth = -normal.dot(centre + batch.origin) + (sphere.floor_height + sphere.surface.radius);
-        press(link, grip, &sphere.surface, Touch { centre, normal, depth }, model.dt);
+        press(link, grip, &sphere.surface, Touch { centre, normal, depth }, None, model.dt);
+    }
+}
+
+/// Each sphere of a pair takes the other as ground that moves. The tree's solve has no place for a term between two
+/// links, so each is implicit on its own link, over two steps to make up for the other's.
+#[inline(always)]
+pub fn press_pairs<S: Simd>(batch: &mut Batch<S>, model: &Model) {
+    let zero = Vector::splat(batch.simd, Vec3::ZERO);
+    for [(first, from), (second, to)] in &model.ground.pairs {
+        let centres = [batch.links[first.link].place(*from), batch.links[second.link].place(*to)];
+        let distance = (centres[0] - centres[1]).length().max(1e-9);
+        let (normal, depth) =
+            ((centres[0] - centres[1]) * distance.recip(), -distance + (first.radius + second.radius));
+        if !depth.above(0.0).any() {
+            continue;
+        }
+        let point = normal.mul_add(depth.mul_add(0.5, -first.radius), centres[0]);
+        for (own, other, centre, normal) in [(first, second, centres[0], normal), (second, first, centres[1], -normal)]
+        {
+            let mut link = batch.links[own.link];
+            link.velocity.linear = link.velocity.linear - batch.links[other.link].velocity.at(point);
+            let mut grip = Grip { now: zero, next: zero };
+            press(&mut link, &mut grip, own, Touch { centre, normal, depth }, None, 2.0 * model.dt);
+            (batch.links[own.link].force, batch.links[own.link].inertia) = (link.force, link.inertia);
+        }
     }
 }
 
@@ -33,10 +58,22 @@ pub fn press_on_floor<S: Simd>(batch: &mut Batch<S>, model: &Model) {
 ///
 /// D is far too stiff to be explicit, so `v` is taken at the end of the step: `v + dt · J · a`, for the link's
 /// acceleration `a`. Moved to the other side of `I · a = f`, that adds `dt · Jᵀ D J` to the link's inertia.
+///
+/// It gives only the force beyond that of the depth that other ground has `answered`.
 #[inline(always)]
-pub fn press<S: Simd>(link: &mut Link<S>, grip: &mut Grip<S>, surface: &Surface, touch: Touch<S>, dt: f32) {
-    let Touch { centre, normal, depth } = touch;
-    if !depth.above(0.0).any() {
+pub fn press<S: Simd>(
+    link: &mut Link<S>,
+    grip: &mut Grip<S>,
+    surface: &Surface,
+    Touch { centre, normal, depth }: Touch<S>,
+    answered: Option<Real<S>>,
+    dt: f32,
+) {
+    let is_touching = match answered {
+        Some(answered) => depth.above(answered.max(0.0)),
+        None => depth.above(0.0),
+    };
+    if !is_touching.any() {
         return;
     }
     let depth = depth.clamp(0.0, surface.max_depth);
@@ -47,10 +84,14 @@ pub fn press<S: Simd>(link: &mut Link<S>, grip: &mut Grip<S>, surface: &Surface,
 
     // Ground that is left faster than it springs back does not pull.
     let firmness = rising.mul_add(-surface.dissipation, 1.0);
-    let is_pressed = depth.above(0.0) & firmness.above(0.0);
-    let secant_stiffness =
-        is_pressed.select(if surface.is_foundation { depth } else { depth.sqrt() } * surface.stiffness, 0.0);
-    let elastic = secant_stiffness * depth;
+    let is_pressed = is_touching & firmness.above(0.0);
+    let mut secant_stiffness = is_pressed.select(surface.secant_stiffness(depth), 0.0);
+    let mut elastic = secant_stiffness * depth;
+    if let Some(answered) = answered {
+        let answered = is_pressed.select(answered.clamp(0.0, depth), 0.0);
+        let taken = surface.secant_stiffness(answered);
+        (secant_stiffness, elastic) = (secant_stiffness - taken, elastic - taken * answered);
+    }
     let (load, damping) = (elastic * firmness, elastic * surface.dissipation);
 
     let crept = grip.now.across(normal);
@@ -80,4 +121,11 @@ pub fn press<S: Simd>(link: &mut Link<S>, grip: &mut Grip<S>, surface: &Surface,
     // The spring adds dt² · k / 4, as at the joints, with k = 1.5 · secant_stiffness, or near enough.
     let along = Spatial::force_at(point, normal);
     link.inertia.add_outer(&(along * (secant_stiffness.mul_add(0.375 * dt, damping - drag) * dt)), &along);
+}
+
+impl Surface {
+    #[inline(always)]
+    fn secant_stiffness<S: Simd>(&self, depth: Real<S>) -> Real<S> {
+        (if self.is_foundation { depth } else { depth.sqrt() }) * self.stiffness
+    }
 }

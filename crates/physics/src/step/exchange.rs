@@ -5,18 +5,22 @@ use glam::{DQuat, DVec3, Vec3};
 use sinew_model::motion::Frame;
 use sinew_model::rotation;
 
-use super::kinematics;
 use super::state::Batch;
+use super::{energy, kinematics};
 use crate::vector::{Real, Vector};
 use crate::{Inputs, Model, Readings};
 
 pub fn place<S: Simd>(batch: &mut Batch<S>, model: &Model, lane: usize, frame: &Frame) {
     batch.is_stale = true;
     batch.was_flying.lanes()[lane] = 0.0;
+    batch.budget.lanes()[lane] = energy::UNOPENED;
     for (index, dof) in model.skeleton.dof_of.iter().enumerate() {
         let Some(dof) = dof.map(|dof| &mut batch.dofs[dof]) else { continue };
         (dof.position.lanes()[lane], dof.speed.lanes()[lane]) =
             (frame.coordinates[index] as f32, frame.speeds[index] as f32);
+    }
+    for lock in &model.ties.locks {
+        batch.dofs[lock.first_dof + lock.axis].position.lanes()[lane] = lock.angle;
     }
     for (state, link) in batch.links.iter_mut().zip(&model.skeleton.links) {
         let Some(ball) = &link.ball else { continue };
@@ -33,6 +37,7 @@ pub fn place<S: Simd>(batch: &mut Batch<S>, model: &Model, lane: usize, frame: &
         muscle.tension.lanes()[lane] = 0.0;
     }
     batch.grips.iter_mut().for_each(|grip| grip.now.set_lane(lane, Vec3::ZERO));
+    batch.proxies.iter_mut().for_each(|proxy| proxy.forget(lane));
 }
 
 #[inline(always)]
@@ -45,12 +50,13 @@ pub fn take_inputs<S: Simd>(batch: &mut Batch<S>, model: &Model, first: usize, i
             muscle.activation = muscle.excitation.max(fibre.least_activation);
         }
     }
+    batch.is_pushed = false;
     for (dof, torque) in model.skeleton.dof_of.iter().zip(&inputs.torques) {
         if let Some(dof) = *dof {
             batch.dofs[dof].outside_torque = Real::load(batch.simd, torque, first);
+            batch.is_pushed |= batch.dofs[dof].outside_torque.abs().above(0.0).any();
         }
     }
-    batch.is_pushed = false;
     for (index, (link, push)) in batch.links.iter_mut().zip(&inputs.pushes).enumerate() {
         link.push = Vector::load(batch.simd, push, first);
         if let Some([force, torque]) = inputs.contacts.get(index) {
@@ -91,4 +97,5 @@ pub fn publish<S: Simd>(batch: &mut Batch<S>, model: &Model, first: usize, readi
     }
     moment.mul_add(1.0 / model.mass, batch.origin).store(&mut readings.centre_of_mass, first);
     (batch.momentum * (1.0 / model.mass)).store(&mut readings.velocity, first);
+    ((energy::mechanical(batch, model) - batch.budget) / model.usual_energy).store(&mut readings.surplus, first);
 }

@@ -9,8 +9,23 @@ use crate::vector::Vector;
 
 #[inline(always)]
 pub fn advance<S: Simd>(batch: &mut Batch<S>, model: &Model) {
+    for dof in &mut batch.dofs {
+        dof.speed = dof.acceleration.mul_add(model.dt, dof.speed);
+    }
+    // A spin that is too fast keeps its axis. About any other, a thin bone would have far more energy.
+    for ball in model.skeleton.links.iter().filter_map(|link| link.ball.as_ref()) {
+        let (dofs, most) =
+            (&mut batch.dofs[ball.first_dof..][..3], model.joint_forces.springs[ball.first_dof].max_speed);
+        let spin = Vector::new(dofs[0].speed, dofs[1].speed, dofs[2].speed);
+        if spin.dot(spin).above(most * most).any() {
+            let share = spin.dot(spin).above(most * most).select(spin.length().recip() * most, 1.0);
+            for dof in dofs {
+                dof.speed = dof.speed * share;
+            }
+        }
+    }
     for (dof, spring) in batch.dofs.iter_mut().zip(&model.joint_forces.springs) {
-        dof.speed = dof.acceleration.mul_add(model.dt, dof.speed).clamp(-spring.max_speed, spring.max_speed);
+        dof.speed = dof.speed.clamp(-spring.max_speed, spring.max_speed);
         dof.position = dof.speed.mul_add(model.dt, dof.position);
     }
     for (state, link) in batch.links.iter_mut().zip(&model.skeleton.links) {
@@ -26,6 +41,9 @@ pub fn advance<S: Simd>(batch: &mut Batch<S>, model: &Model) {
     }
     for grip in &mut batch.grips {
         grip.now = grip.next;
+    }
+    for proxy in &mut batch.proxies {
+        proxy.remember();
     }
     tie::follow_leaders(batch, model);
 }

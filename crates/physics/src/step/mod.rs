@@ -5,6 +5,7 @@
 
 mod articulated;
 mod contact;
+mod energy;
 mod exchange;
 mod fields;
 mod flight;
@@ -14,8 +15,11 @@ mod kinematics;
 mod muscle;
 mod path;
 mod prisms;
+mod proxy;
 mod state;
 mod tie;
+mod tumbling;
+mod walls;
 
 use fearless_simd::Simd;
 use sinew_model::motion::Frame;
@@ -43,6 +47,12 @@ impl<S: Simd> Batch<S> {
             contact::press_on_floor(self, model);
             path::measure(self, model);
         }
+        if !model.ground.pairs.is_empty() {
+            stages! { self: contact::press_pairs(self, model); }
+        }
+        if model.ground.has_terrain() {
+            stages! { self: proxy::lift_off_floor(self, model); }
+        }
         if !model.ground.prisms.is_empty() {
             stages! { self:
                 prisms::find_near(self, model);
@@ -66,10 +76,14 @@ impl<S: Simd> Batch<S> {
             stages! { self: tie::enforce(self, model); }
         }
         if let Some(first) = model.free_slides {
-            stages! { self: flight::hold_course(self, model, first); }
+            stages! { self:
+                flight::hold_course(self, model, first);
+                tumbling::steady(self, model, first);
+            }
         }
         stages! { self: integrate::advance(self, model); }
         self.sense(model);
+        stages! { self: energy::count_work(self, model); }
     }
 
     #[inline(never)]
@@ -81,6 +95,8 @@ impl<S: Simd> Batch<S> {
 /// A [`Batch`], whatever its instructions.
 pub trait Stepper: Send + Sync {
     fn width(&self) -> usize;
+    /// The same worlds, for a model that may differ in its step.
+    fn fork(&self) -> Box<dyn Stepper>;
     fn place(&mut self, model: &Model, lane: usize, frame: &Frame);
     /// `first` is the world in this batch's first lane.
     fn advance(&mut self, model: &Model, steps: u32, first: usize, inputs: &Inputs, readings: &mut Readings);
@@ -94,6 +110,10 @@ impl<S: Simd> Stepper for Batch<S> {
         Real::<S>::WIDTH
     }
 
+    fn fork(&self) -> Box<dyn Stepper> {
+        Box::new(Self { is_stale: true, ..self.clone() })
+    }
+
     fn place(&mut self, model: &Model, lane: usize, frame: &Frame) {
         exchange::place(self, model, lane, frame);
     }
@@ -102,7 +122,10 @@ impl<S: Simd> Stepper for Batch<S> {
         if std::mem::take(&mut self.is_stale) {
             stages! { self: tie::follow_leaders(self, model); }
             self.sense(model);
-            stages! { self: muscle::settle(self, model); }
+            stages! { self:
+                muscle::settle(self, model);
+                energy::open_budgets(self, model);
+            }
         }
         stages! { self: exchange::take_inputs(self, model, first, inputs); }
         for _ in 0..steps {

@@ -31,7 +31,9 @@ pub fn measure<S: Simd>(batch: &mut Batch<S>, model: &Model) {
     for crossing in &paths.crossings {
         let lever = &paths.levers[crossing.lever];
         let dof = &batch.dofs[lever.dof];
-        let straight = dof.cos.mul_add(-crossing.cos, dof.sin.mul_add(-crossing.sin, crossing.mean)).sqrt();
+        // Where its two ends pass through each other, the slope would be a quotient of two rounding errors.
+        let squared = dof.cos.mul_add(-crossing.cos, dof.sin.mul_add(-crossing.sin, crossing.mean));
+        let straight = squared.max(1e-6 * crossing.mean).sqrt();
         let slope = dof.sin.mul_add(0.5 * crossing.cos, dof.cos * (-0.5 * crossing.sin)) / straight;
         let (is_low, is_high) = (dof.position.below(crossing.straight[0]), dof.position.above(crossing.straight[1]));
         let on_pulley =

@@ -7,6 +7,7 @@ use fearless_simd::Simd;
 use glam::Vec3;
 
 use super::contact::{Touch, press};
+use super::proxy::{Proxy, between};
 use super::state::Batch;
 use crate::Model;
 use crate::model::ground::{Ground, Prism};
@@ -18,8 +19,9 @@ const MOST_EDGES: usize = 12;
 const NOWHERE: [Vec3; 2] = [Vec3::MAX, Vec3::MIN];
 const NONE: f32 = f32::MAX;
 
+#[derive(Clone)]
 pub struct Surroundings<S: Simd> {
-    /// Of each sphere, then each shaft.
+    /// Of each sphere, then each shaft: where it is, and where it was last clear.
     reaches: Vec<Bounds<S>>,
     /// For each prism that is near in any lane: its index in those lanes, and [`NONE`] in the others.
     near: Vec<Real<S>>,
@@ -73,14 +75,17 @@ impl<S: Simd> Surroundings<S> {
 pub fn find_near<S: Simd>(batch: &mut Batch<S>, model: &Model) {
     let (ground, origin, Surroundings { reaches, near, .. }) = (&model.ground, batch.origin, &mut batch.surroundings);
     let mut whole = Bounds::around(origin, 0.0);
-    for (sphere, reach) in ground.spheres.iter().zip(&mut *reaches) {
-        *reach = Bounds::around(batch.links[sphere.surface.link].place(sphere.centre) + origin, sphere.surface.radius);
+    let (sphere_reaches, shaft_reaches) = reaches.split_at_mut(ground.spheres.len());
+    let (spheres, shafts) = batch.proxies.split_at(ground.spheres.len());
+    for ((sphere, proxy), reach) in ground.spheres.iter().zip(spheres).zip(&mut *sphere_reaches) {
+        let last = proxy.last_clear();
+        *reach = Bounds::around(proxy.centre, sphere.surface.radius).join(&Bounds { low: last, high: last });
         whole = whole.join(reach);
     }
-    for (shaft, reach) in ground.shafts.iter().zip(&mut reaches[ground.spheres.len()..]) {
-        let (link, radius) = (&batch.links[shaft.surface.link], shaft.surface.radius);
-        let (from, to) = (link.place(shaft.ends[0]) + origin, link.place(shaft.ends[1]) + origin);
-        *reach = Bounds::around(from, radius).join(&Bounds::around(to, radius));
+    for ((shaft, proxy), reach) in ground.shafts.iter().zip(shafts).zip(shaft_reaches) {
+        let ends = sphere_reaches[shaft.spheres[0]].join(&sphere_reaches[shaft.spheres[1]]);
+        *reach = ends.join(&Bounds { low: ends.low + proxy.last_lift, high: ends.high + proxy.last_lift });
+        whole = whole.join(reach);
     }
     near.clear();
     for (index, prism) in ground.prisms.iter().enumerate() {
@@ -95,6 +100,7 @@ pub fn find_near<S: Simd>(batch: &mut Batch<S>, model: &Model) {
 pub fn press_on_prisms<S: Simd>(batch: &mut Batch<S>, model: &Model) {
     let (ground, origin, surroundings) = (&model.ground, batch.origin, &mut batch.surroundings);
     let (sphere_grips, shaft_grips) = batch.grips.split_at_mut(ground.spheres.len());
+    let (spheres, shafts) = batch.proxies.split_at_mut(ground.spheres.len());
     let mut indices = origin.x.all(-1.0);
     for turn in 0.. {
         indices = surroundings.after(indices);
@@ -107,28 +113,35 @@ pub fn press_on_prisms<S: Simd>(batch: &mut Batch<S>, model: &Model) {
             prisms.load(indices, &ground.prisms);
         }
         let (sphere_reaches, shaft_reaches) = surroundings.reaches.split_at(ground.spheres.len());
-        for ((sphere, grip), reach) in ground.spheres.iter().zip(&mut *sphere_grips).zip(sphere_reaches) {
+        for (index, (sphere, reach)) in ground.spheres.iter().zip(sphere_reaches).enumerate() {
             let is_near = has_one & reach.meets(&prisms.bounds);
             if is_near.any() {
-                let link = &mut batch.links[sphere.surface.link];
-                let centre = link.place(sphere.centre);
-                let (distance, normal) = prisms.distance(centre + origin);
+                let (link, proxy) = (&mut batch.links[sphere.surface.link], &mut spheres[index]);
+                let (distance, normal) = prisms.way_out(proxy);
                 let depth = is_near.select(-distance + sphere.surface.radius, 0.0);
-                press(link, grip, &sphere.surface, Touch { centre, normal, depth }, model.dt);
+                let touch = Touch { centre: link.place(sphere.centre), normal, depth };
+                let answered = proxy.lift_sphere(&touch);
+                press(link, &mut sphere_grips[index], &sphere.surface, touch, Some(answered), model.dt);
             }
         }
-        for ((shaft, grip), reach) in ground.shafts.iter().zip(&mut *shaft_grips).zip(shaft_reaches) {
+        for (index, (shaft, reach)) in ground.shafts.iter().zip(shaft_reaches).enumerate() {
             if !(has_one & reach.meets(&prisms.bounds)).any() {
                 continue;
             }
-            let link = &mut batch.links[shaft.surface.link];
-            let (from, to) = (link.place(shaft.ends[0]), link.place(shaft.ends[1]));
+            let (link, proxy) = (&mut batch.links[shaft.surface.link], &mut shafts[index]);
+            let ends = [link.place(shaft.ends[0]), link.place(shaft.ends[1])];
+            let (first, second) = (&spheres[shaft.spheres[0]], &spheres[shaft.spheres[1]]);
+            let ways_back = [
+                first.last_clear() + proxy.last_lift - first.centre,
+                second.last_clear() + proxy.last_lift - second.centre,
+            ];
             for (bounds, edge) in &prisms.edges[..prisms.edge_count] {
                 let is_near = has_one & reach.meets(bounds);
                 if is_near.any() {
-                    let touch = edge.touch(from, to - from, shaft.surface.radius, origin);
-                    let depth = is_near.select(touch.depth, 0.0);
-                    press(link, grip, &shaft.surface, Touch { depth, ..touch }, model.dt);
+                    let (touch, share) = edge.touch(ends, ways_back, shaft.surface.radius, origin);
+                    let touch = Touch { depth: is_near.select(touch.depth, 0.0), ..touch };
+                    let answered = proxy.lift_shaft(shaft, [first.lift, second.lift], share, &touch);
+                    press(link, &mut shaft_grips[index], &shaft.surface, touch, Some(answered), model.dt);
                 }
             }
         }
@@ -153,6 +166,36 @@ impl<S: Simd> Prisms<S> {
             }
             self.edge_count = self.edge_count.max(edges.len());
         }
+    }
+
+    /// As [`distance`](Self::distance) for a sphere's centre. But if the line from where it was last clear runs into
+    /// the prism, it is that far behind a face that it came through, however thin the prism is.
+    #[inline(always)]
+    fn way_out(&self, proxy: &Proxy<S>) -> (Real<S>, Vector<S>) {
+        let ((distance, normal), way_back) = (self.distance(proxy.centre), proxy.last_clear() - proxy.centre);
+        let could_cross = way_back.length().above(distance);
+        if !could_cross.any() {
+            return (distance, normal);
+        }
+        let ([a, b, c, d], right) = (&self.sides, Vector::splat(distance.simd(), Vec3::Z));
+        let planes = [(a.start, a.outward), (b.start, b.outward), (c.start, c.outward), (d.start, d.outward)];
+        // The shares of that line at which it is behind all the faces, and out again.
+        let (mut enters, mut leaves) = (distance.all(-1.0), distance.all(1.0));
+        let (mut behind, mut face, mut least) = (distance, normal, distance.all(f32::MAX));
+        for (start, outward) in planes.into_iter().chain([(self.bounds.low, -right), (self.bounds.high, right)]) {
+            let now = (proxy.centre - start).dot(outward);
+            let before = now + way_back.dot(outward);
+            let (share, was_outside) = (before / (before - now), before.above(0.0));
+            enters = was_outside.select(now.above(0.0).select(2.0, share).max(enters), enters);
+            leaves = was_outside.select(leaves, now.above(0.0).select(share.min(leaves), leaves));
+            // Of two faces, the one that it was already pressing on. So a seam between two blocks catches nothing.
+            let lack = -(now + proxy.last_lift.dot(outward));
+            let is_nearer = was_outside & lack.below(least);
+            (behind, face) = (is_nearer.select(now, behind), Vector::select(is_nearer, outward, face));
+            least = is_nearer.select(lack, least);
+        }
+        let has_crossed = could_cross & enters.above(0.0) & enters.below(leaves);
+        (has_crossed.select(behind, distance), Vector::select(has_crossed, face, normal))
     }
 
     /// The distance from the surface, negative inside, and the way out.
@@ -193,9 +236,17 @@ impl<S: Simd> Line<S> {
         self.outward.set_lane(lane, line.outward);
     }
 
-    /// At the nearest points of the edge and a shaft's axis. The shaft's ends are left to their spheres.
+    /// At the nearest points of the edge and a shaft's axis, and how far along the shaft that is. Its ends are left to
+    /// their spheres. Each has a way back to where it was last clear.
     #[inline(always)]
-    fn touch(&self, from: Vector<S>, shaft: Vector<S>, radius: f32, origin: Vector<S>) -> Touch<S> {
+    fn touch(
+        &self,
+        [from, to]: [Vector<S>; 2],
+        ways_back: [Vector<S>; 2],
+        radius: f32,
+        origin: Vector<S>,
+    ) -> (Touch<S>, Real<S>) {
+        let shaft = to - from;
         let (direction, offset) = (self.direction, from + origin - self.start);
         let across = shaft.across(direction);
         let on_line = -offset.dot(across) / across.dot(across).max(1e-12);
@@ -204,11 +255,12 @@ impl<S: Simd> Line<S> {
         let on_shaft = -offset.dot(shaft) / shaft.dot(shaft);
         let gap = shaft.mul_add(on_shaft, offset);
         let distance = gap.length().max(1e-9);
-        let is_valid = on_shaft.above(0.0) & on_shaft.below(1.0) & gap.dot(self.outward).above(0.0);
-        Touch {
-            centre: shaft.mul_add(on_shaft, from),
-            normal: gap * distance.recip(),
-            depth: is_valid.select(-distance + radius, 0.0),
-        }
+        let (is_outside, is_inside) = (gap.dot(self.outward).above(0.0), gap.dot(self.outward).below(0.0));
+        let is_across = on_edge.above(0.0) & on_edge.below(self.length);
+        let has_crossed = is_inside & is_across & gap.dot(gap + between(ways_back, on_shaft)).below(0.0);
+        let is_valid = on_shaft.above(0.0) & on_shaft.below(1.0) & (is_outside | has_crossed);
+        let distance = has_crossed.select(-distance, distance);
+        let (normal, depth) = (gap * distance.recip(), is_valid.select(-distance + radius, 0.0));
+        (Touch { centre: shaft.mul_add(on_shaft, from), normal, depth }, on_shaft)
     }
 }

@@ -4,13 +4,16 @@ use fearless_simd::Simd;
 use glam::Vec3;
 
 use super::prisms::Surroundings;
+use super::proxy::Proxy;
 use crate::Model;
 use crate::vector::{Operand, Real, Rotation, Spatial, SpatialInertia, Symmetric, Vector};
 
+#[derive(Clone)]
 pub struct Batch<S: Simd> {
     pub simd: S,
     /// A world was placed, so what follows from the state is out of date.
     pub is_stale: bool,
+    /// Some world has a force or a torque from outside.
     pub is_pushed: bool,
     /// The root's position in the world. All other positions are relative to it.
     pub origin: Vector<S>,
@@ -18,6 +21,8 @@ pub struct Batch<S: Simd> {
     /// The velocity that the centre of mass must have, where `was_flying` is 1.
     pub course: Vector<S>,
     pub was_flying: Real<S>,
+    /// The energy that it was placed with, and all the work that has been done on it since.
+    pub budget: Real<S>,
     pub dofs: Vec<Dof<S>>,
     pub links: Vec<Link<S>>,
     pub muscles: Vec<Muscle<S>>,
@@ -28,6 +33,8 @@ pub struct Batch<S: Simd> {
     pub slopes: Vec<Real<S>>,
     /// For each sphere, then each shaft.
     pub grips: Vec<Grip<S>>,
+    /// The same, but empty where there is no terrain.
+    pub proxies: Vec<Proxy<S>>,
     pub surroundings: Surroundings<S>,
     pub ties: Vec<Tie<S>>,
     /// The lower triangle of the ties' square matrix, row by row.
@@ -80,6 +87,8 @@ pub struct Muscle<S: Simd> {
     /// In optimal lengths. Negative asks for it to be settled.
     pub fibre: Real<S>,
     pub path_length: Real<S>,
+    /// A step ago.
+    pub last_path_length: Real<S>,
     pub tension: Real<S>,
     pub balance: Balance<S>,
 }
@@ -112,7 +121,7 @@ pub struct Grip<S: Simd> {
 
 #[derive(Clone, Copy)]
 pub struct Tie<S: Simd> {
-    /// For a spring, the force of a unit of push on its second end.
+    /// For a spring, the force of a unit of push on its second end. For a lock, its angle's rate for a unit of spin.
     pub line: Spatial<S>,
     /// For a coupler, d(follower)/d(leader).
     pub ratio: Real<S>,
@@ -152,9 +161,16 @@ impl<S: Simd> Batch<S> {
             attitude: (zero, vector),
         };
         let balance = Balance { active: zero, load: [zero; 2], tendon: [zero; 2] };
-        let muscle =
-            Muscle { excitation: zero, activation: zero, fibre: zero, path_length: zero, tension: zero, balance };
-        let ties = model.ties.count();
+        let muscle = Muscle {
+            excitation: zero,
+            activation: zero,
+            fibre: zero,
+            path_length: zero,
+            last_path_length: zero,
+            tension: zero,
+            balance,
+        };
+        let (ties, touchers) = (model.ties.count(), model.ground.spheres.len() + model.ground.shafts.len());
         Self {
             simd,
             is_stale: true,
@@ -163,13 +179,15 @@ impl<S: Simd> Batch<S> {
             momentum: vector,
             course: vector,
             was_flying: zero,
+            budget: zero,
             dofs: vec![dof; model.skeleton.dofs],
             links: vec![link; model.skeleton.links.len()],
             muscles: vec![muscle; model.fibres.len()],
             lines: model.paths.bundles.iter().map(|bundle| vec![spatial; bundle.spans.len()]).collect(),
             movers: vec![Mover { position: vector, rates: [zero; 3] }; model.paths.movers.len()],
             slopes: vec![zero; model.paths.levers.len()],
-            grips: vec![Grip { now: vector, next: vector }; model.ground.spheres.len() + model.ground.shafts.len()],
+            grips: vec![Grip { now: vector, next: vector }; touchers],
+            proxies: vec![Proxy::new(simd); if model.ground.has_terrain() { touchers } else { 0 }],
             surroundings: Surroundings::new(simd, &model.ground),
             ties: vec![Tie { line: spatial, ratio: zero, unknown: zero }; ties],
             tie_matrix: vec![zero; ties * ties],

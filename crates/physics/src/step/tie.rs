@@ -1,18 +1,20 @@
-//! Struts, ligaments and coupled coordinates, by one small linear system on top of the tree's solve.
+//! Struts, ligaments, couplers and locks, by one small linear system on top of the tree's solve.
 //!
 //! A spring of stretch C pushes with `λ = -k (C + dt · C') - c · C'`, where C' is its speed at the end of the step:
 //! `C' = C'₀ + dt (a + A λ)`. Here `a` is the acceleration with no ties, and `A = J M⁻¹ Jᵀ` has a column from one
 //! solve for each tie. With `b = k · dt + c`, that is `(A + 1 / (b · dt)) λ = -(k C / b + C'₀) / dt - a`.
-//! A coupler is the limit of infinite `b`. The forces are equal and opposite, and stable at any stiffness.
+//! A coupler or a lock is the limit of infinite `b`. The forces are equal and opposite, and stable at any stiffness.
 
 use fearless_simd::Simd;
 
 use super::state::Batch;
 use crate::Model;
-use crate::vector::{Real, Spatial};
+use crate::vector::{Real, Spatial, Vector};
 
 /// Lets ties that say the same thing twice share the load.
 const REDUNDANCY: f32 = 1.0 + 1e-4;
+/// The share of a locked angle's drift that one step takes back.
+const RECOVERY: f32 = 0.5;
 
 #[inline(always)]
 pub fn enforce<S: Simd>(batch: &mut Batch<S>, model: &Model) {
@@ -65,6 +67,17 @@ fn state_wants<S: Simd>(batch: &mut Batch<S>, model: &Model) {
         let sample = coupler.curve.at(leader.position);
         (tie.ratio, tie.unknown) = (sample.slope, sample.bend * leader.speed * leader.speed);
     }
+    for (tie, lock) in batch.ties[model.ties.count() - model.ties.locks.len()..].iter_mut().zip(&model.ties.locks) {
+        // With x, y and z angles, the spin is x' (1, 0, 0) + y' (0, cos x, sin x) + z' (sin y, -sin x cos y, cos x cos y).
+        let dofs = &batch.dofs[lock.first_dof..lock.first_dof + 3];
+        let ((sin_x, cos_x), (sin_y, cos_y)) = (dofs[0].position.sin_cos(), dofs[1].position.sin_cos());
+        let (zero, secant) = (sin_x.all(0.0), cos_y / (cos_y * cos_y).max(1e-6));
+        let z_rate = Vector::new(zero, -sin_x, cos_x) * secant;
+        let rates = [Vector { x: zero.all(1.0), ..z_rate * -sin_y }, Vector::new(zero, cos_x, sin_x), z_rate];
+        tie.line.angular = rates[lock.axis];
+        let rate = tie.line.angular.dot(Vector::new(dofs[0].speed, dofs[1].speed, dofs[2].speed));
+        tie.unknown = -(dofs[lock.axis].position - lock.angle).mul_add(RECOVERY / model.dt, rate) / model.dt;
+    }
     for row in 0..model.ties.count() {
         let untied = acceleration(batch, model, row);
         batch.ties[row].unknown -= untied;
@@ -80,8 +93,12 @@ fn acceleration<S: Simd>(batch: &Batch<S>, model: &Model, row: usize) -> Real<S>
             .line
             .dot(&(batch.links[spring.ends[1].0].acceleration - batch.links[spring.ends[0].0].acceleration));
     }
-    let coupler = &model.ties.couplers[row - model.ties.springs.len()];
-    batch.dofs[coupler.follower].acceleration - tie.ratio * batch.dofs[coupler.leader].acceleration
+    let row = row - model.ties.springs.len();
+    if let Some(coupler) = model.ties.couplers.get(row) {
+        return batch.dofs[coupler.follower].acceleration - tie.ratio * batch.dofs[coupler.leader].acceleration;
+    }
+    let dofs = &batch.dofs[model.ties.locks[row - model.ties.couplers.len()].first_dof..];
+    tie.line.angular.dot(Vector::new(dofs[0].acceleration, dofs[1].acceleration, dofs[2].acceleration))
 }
 
 /// `Jᵀ · force`
@@ -93,9 +110,16 @@ fn apply<S: Simd>(batch: &mut Batch<S>, model: &Model, row: usize, force: Real<S
         batch.links[spring.ends[0].0].force += tie.line * -force;
         return;
     }
-    let coupler = &model.ties.couplers[row - model.ties.springs.len()];
-    batch.dofs[coupler.follower].torque += force;
-    batch.dofs[coupler.leader].torque -= tie.ratio * force;
+    let row = row - model.ties.springs.len();
+    if let Some(coupler) = model.ties.couplers.get(row) {
+        batch.dofs[coupler.follower].torque += force;
+        batch.dofs[coupler.leader].torque -= tie.ratio * force;
+        return;
+    }
+    let (first, torque) = (model.ties.locks[row - model.ties.couplers.len()].first_dof, tie.line.angular * force);
+    for (dof, torque) in batch.dofs[first..].iter_mut().zip([torque.x, torque.y, torque.z]) {
+        dof.torque += torque;
+    }
 }
 
 /// Gaussian elimination on the lower triangle, then back substitution.

@@ -58,6 +58,10 @@ impl<S: Simd> Vector<S> {
         self.z.store(&mut lanes.z, first);
     }
 
+    pub fn lane(mut self, lane: usize) -> Vec3 {
+        Vec3::new(self.x.lanes()[lane], self.y.lanes()[lane], self.z.lanes()[lane])
+    }
+
     pub fn set_lane(&mut self, lane: usize, value: Vec3) {
         (self.x.lanes()[lane], self.y.lanes()[lane], self.z.lanes()[lane]) = value.into();
     }

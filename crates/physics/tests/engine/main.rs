@@ -2,6 +2,7 @@
 
 mod closed_forms;
 mod crowds;
+mod energy;
 mod loops;
 mod opensim;
 mod robustness;

@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use sinew_model::motion::{Controls, Motion};
+use sinew_model::motion::{Controls, Motion, Wanted};
 use sinew_model::{Arena, Body, BodySource, Table};
 use sinew_physics::{Anatomy, InstructionSet, Model, Playback};
+
+use crate::Rig;
 
 fn data(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)
@@ -13,7 +15,7 @@ fn data(name: &str) -> PathBuf {
 
 fn contraption() -> (Arc<Body>, Motion) {
     let body = BodySource::open(&data("contraption.osim")).unwrap().1;
-    let motion = Motion::open(&body, &data("states.sto")).unwrap();
+    let motion = Motion::open(&body, &data("states.sto"), Wanted::States).unwrap();
     (Arc::new(body), motion)
 }
 
@@ -65,7 +67,8 @@ fn the_contraption_moves_as_it_does_in_opensim() {
     let controls = Controls::open(&body, &data("controls.sto")).unwrap();
     for (steps, tolerance) in [(10, 0.03), (100, 0.004)] {
         let model = Model::new(body.clone(), &Arena::flat(), steps);
-        let mut playback = Playback::new(model, InstructionSet::fastest(), &motion.frame(0), 0.0, Some(&controls));
+        let mut playback =
+            Playback::new(model, &Arena::flat(), InstructionSet::fastest(), (0.0, &motion.frame(0)), Some(&controls));
         let mut has_landed = false;
         for (row, &time) in motion.times.iter().enumerate() {
             playback.advance_to(time);
@@ -83,4 +86,28 @@ fn the_contraption_moves_as_it_does_in_opensim() {
         }
         assert!(has_landed);
     }
+}
+
+/// Each is a small model that is easy to read otherwise than OpenSim does.
+#[test]
+fn quirks_of_the_format_mean_what_they_do_in_opensim() {
+    let open = |name: &str| BodySource::open(&data(&format!("quirks/{name}.osim"))).unwrap().1;
+    for (name, coordinate, seconds, theirs) in [
+        ("ball_lock_speed", "rx", 0.5, -0.688),
+        ("empty_function", "q", 0.5, -0.900),
+        ("v3_no_inertia", "q", 0.5, 0.806),
+        ("v3_defaults", "q", 0.5, -0.900),
+        ("v4_isDisabled", "q", 0.5, 0.551),
+        ("limit_spline2", "q", 0.5, -0.739),
+        ("spheres_one_limb", "mtp_angle", 0.5, 0.103),
+        ("small_sphere", "ty", 1.0, -0.031),
+    ] {
+        let mut rig = Rig::with_steps(100, open(name), vec![], |_| {});
+        rig.run(seconds);
+        let ours = rig.coordinate(rig.body.coordinate(coordinate).unwrap());
+        assert!((ours - theirs).abs() < 0.005, "{name}: {ours} against {theirs}");
+    }
+    let mut anatomy = Anatomy::new(Arc::new(open("ball_lock_arm")), InstructionSet::fastest());
+    anatomy.set_pose(vec![0.8, 0.0, 0.5]);
+    assert!((anatomy.muscle(0).1[2] - 0.0596).abs() < 1e-4);
 }

@@ -117,7 +117,7 @@ fn every_instruction_set_gives_the_golden_bits() {
                 hash = (hash ^ u64::from((value + 0.0).to_bits())).wrapping_mul(0x0100_0000_01b3);
             }
         }
-        assert_eq!(hash, 16_348_234_414_852_779_965, "with {instructions}");
+        assert_eq!(hash, 3_214_327_592_667_192_844, "with {instructions}");
     }
 }
 

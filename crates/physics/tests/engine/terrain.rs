@@ -106,3 +106,60 @@ fn a_rod_rests_on_the_outermost_of_thirty_slats() {
     rig.run(1.0);
     assert!((rig.centre().y - 0.25).abs() < 0.005 && rig.velocity().length() < 0.01, "{}", rig.centre());
 }
+
+#[test]
+fn ground_that_is_covered_twice_presses_once() {
+    let patch =
+        |height: f64| Terrain::Heights { from: (-5.0, -5.0), spacing: (10.0, 10.0), rows: vec![vec![height; 2]; 2] };
+    let slab = |top: f64| Terrain::Box { from: dvec3(-5.0, -1.0, -5.0), to: dvec3(5.0, top, 5.0) };
+    // How far it sinks, and how far it slides.
+    let landing = |terrain: Vec<Terrain>, height: f64| {
+        let mut rig = Rig::new(block(), terrain, |frame| {
+            frame.coordinates[TY] += height;
+            frame.speeds[TX] = 3.0;
+        });
+        rig.run(2.0);
+        rig.centre() - Vec3::Y * height as f32
+    };
+    let bare = landing(vec![], 0.0);
+    for (terrain, height) in [
+        (vec![patch(0.0)], 0.0),
+        (vec![slab(0.0), patch(0.0)], 0.0),
+        (vec![slab(0.5), slab(0.5), slab(0.5)], 0.5),
+        (vec![slab(0.5), patch(0.5), patch(0.5)], 0.5),
+    ] {
+        let end = landing(terrain, height);
+        assert!(
+            bare.y < 0.0299 && (end.y - bare.y).abs() < 2e-5 && (end.x - bare.x).abs() < 0.005,
+            "{end} against {bare}"
+        );
+    }
+}
+
+#[test]
+fn nothing_passes_through_a_thin_wall_or_is_thrown_over_it() {
+    let heights = |rows: &[f64]| Terrain::Heights {
+        from: (5.0, -9.0),
+        spacing: (0.002, 18.0),
+        rows: rows.iter().map(|&it| vec![it; 2]).collect(),
+    };
+    let (from, to) = (dvec3(5.0, 0.0, -9.0), dvec3(5.002, 4.0, 9.0));
+    let post = Terrain::Box { from: from.with_z(-0.1), to: to.with_z(0.1) };
+    let wire = |ends: &str| creature(&format!(r#"bones: [(name: "wire", {ends}, radius: 0.002)]"#));
+    let (spear, bar) = ("from: (0, 0, 0), to: (2, 0, 0)", "from: (2, 0, -1), to: (2, 0, 1)");
+    let walls =
+        [Terrain::Box { from, to }, Terrain::Slope { from, to }, heights(&[0.0, 4.0, 0.0]), heights(&[4.0, 4.0])];
+    for (wall, ends) in walls.iter().flat_map(|wall| [(wall, spear), (wall, bar)]).chain([(&post, bar)]) {
+        for speed in [6.0, 15.0] {
+            let mut rig = Rig::new(wire(ends), vec![wall.clone()], |frame| {
+                (frame.coordinates[TY], frame.speeds[TX]) = (1.5, speed)
+            });
+            let highest = (0..200).map(|_| (rig.run(0.01), rig.centre().y).1).fold(0.0, f32::max);
+            assert!(
+                rig.centre().x < 5.0 && highest < 2.0,
+                "{ends} at {speed} m/s, {wall:?}: {}, {highest}",
+                rig.centre()
+            );
+        }
+    }
+}
