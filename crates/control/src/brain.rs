@@ -68,7 +68,7 @@ impl Controller {
 pub struct Record {
     pub method: String,
     pub seed: u64,
-    /// Over all runs, if it was resumed.
+    /// With all those of the brain that it was resumed or started from.
     pub simulated_seconds: f64,
     pub score: f64,
 }
@@ -76,9 +76,12 @@ pub struct Record {
 impl Brain {
     /// Whether this is a brain's file, or the name of a built-in brain that is not also a body's.
     pub fn is_named(path: &Path) -> bool {
-        let name = path.to_string_lossy().to_lowercase();
-        let is_built_in = starter_brain(&name, &Arena::flat()).is_some();
-        file::is_named(path, ".brain") || (is_built_in && BodySource::built_in_names().all(|body| body != name))
+        let is_body = BodySource::built_in_names().any(|body| path.as_os_str().eq_ignore_ascii_case(body));
+        file::is_named(path, ".brain") || (Self::is_built_in(path) && !is_body)
+    }
+
+    pub fn is_built_in(name: &Path) -> bool {
+        starter_brain(&name.to_string_lossy().to_lowercase(), &Arena::flat()).is_some()
     }
 
     /// Reads and checks a brain, or a starter's by its name, and builds its body.

@@ -21,6 +21,8 @@ pub struct Outcome {
     pub distance: f64,
     pub seconds: f64,
     pub fell: bool,
+    /// Its simulation broke down, which counts as a fall and earns nothing.
+    pub blew_up: bool,
     pub success: bool,
     pub score: f64,
     /// Along x: after the first 5 s, or in a shorter trial over all of it.
@@ -95,7 +97,7 @@ impl Judge {
 
     /// After each tick. `upright` is the cosine of the root's lean, and `course` the way to go.
     pub fn watch(&mut self, setting: &Setting, readings: &Readings, upright: f32, course: Vec3, cue: Cue) {
-        if readings.has_failed(self.world) {
+        if readings.has_blown_up(self.world) {
             self.has_fallen = true;
             return;
         }
@@ -144,13 +146,16 @@ impl Judge {
             _ if setting.task == Task::Target => self.tally.gap <= NEAR,
             _ => self.tally.has_finished || !setting.is_course(),
         };
+        let blew_up = readings.has_blown_up(self.world);
+        let earned = |figure: f64| if blew_up { figure.min(0.0) } else { figure };
         Outcome {
-            distance: self.tally.travel.x,
+            distance: earned(self.tally.travel.x),
+            blew_up,
             seconds: f64::from(ticks) / TICK.recip(),
             fell: self.has_fallen,
             success: !self.has_fallen && has_arrived,
-            score: setting.task.score(&self.tally, share, setting),
-            speed: self.tally.speed(),
+            score: earned(setting.task.score(&self.tally, share, setting)),
+            speed: earned(self.tally.speed()),
             sideways: (setting.task == Task::Target).then_some(self.tally.sideways),
             gap: (setting.task == Task::Target).then_some(self.tally.gap),
             sensor_error: self.tally.sensor_errors.0 / self.tally.sensor_errors.1.max(1) as f64,

@@ -39,7 +39,7 @@ pub use route::{Route, aim};
 pub use scale::Scale;
 pub use sensor::{Sensor, bone_named};
 pub use setting::{DEFAULT_STARTS, FOOT_HEIGHT, Setting, mean_score, median_distance};
-pub use start::{random_stream, set_down, stray};
+pub use start::{random_stream, root_axes, set_down, stray};
 pub use starters::starter_brain;
 pub use style::Style;
 pub use take::Take;

@@ -13,6 +13,8 @@ use sinew_model::{Arena, Body, Reference};
 use sinew_physics::{InstructionSet, LANES, Model, Readings, Yard};
 
 use crate::judge::FallRule;
+use crate::start::{root_axes, slide};
+use crate::terms::USUAL_SPEED;
 use crate::track::Track;
 use crate::walking::mid_stride;
 use crate::{
@@ -26,6 +28,12 @@ pub const DEFAULT_STARTS: usize = 32;
 pub const FOOT_HEIGHT: f64 = 0.08;
 /// The torque of an effort of 1 in a human that follows a reference or a guide, over its weight times its size.
 const FULL_EFFORT: f64 = 0.17;
+
+/// At the start of a race: the most speed of the pelvis in m/s and of a joint in rad/s, the most activation, and how far
+/// in metres the lowest sphere may be above or in the ground.
+const WALKING_START: [f64; 2] = [USUAL_SPEED + 0.01, 6.0];
+const RESTING_ACTIVATION: f64 = 0.05;
+const SETTLED: f64 = 0.02;
 
 #[derive(Clone)]
 pub struct Setting {
@@ -169,6 +177,25 @@ impl Setting {
             _ => (body.rest_frame(), &flat),
         };
         stray(body, frame, ground, seed, index, roughness)
+    }
+
+    /// A start that owes nothing to the brain's own terms but its pose: on the ground, and at rest, or for a human that
+    /// starts in mid-stride no faster than the usual walk. It is not yet set down.
+    pub fn racing_start(&self, seed: u64, index: u64) -> Frame {
+        let body = self.body();
+        let mut frame = match (&self.track, &self.legs, self.terms.speed) {
+            (Some(track), ..) => track.frame(body, 0),
+            (None, Some(legs), Some(speed)) => mid_stride(body, legs, speed.min(USUAL_SPEED)),
+            _ => Frame { speeds: vec![0.0; body.coordinates.len()], ..body.rest_frame() },
+        };
+        let pelvis = root_axes(body, false).map(|(index, axis)| axis * frame.speeds[index]).sum::<DVec3>().length();
+        let fastest = frame.speeds.iter().fold(0.0, |most: f64, speed| most.max(speed.abs()));
+        let haste = (pelvis / WALKING_START[0]).max(fastest / WALKING_START[1]).max(1.0);
+        frame.speeds.iter_mut().for_each(|speed| *speed /= haste);
+        frame.activations.iter_mut().for_each(|activation| *activation = activation.min(RESTING_ACTIVATION));
+        let lowest = body.pose(frame.coordinates.clone()).lowest().unwrap_or(0.0);
+        slide(body, &mut frame, DVec3::Y * (lowest.clamp(-SETTLED, SETTLED) - lowest));
+        stray(body, frame, &Arena::flat(), seed, index, 0.5)
     }
 
     /// On the bare flat a body stays where it was drawn, as does one with a target. One that imitates is where its reference is.

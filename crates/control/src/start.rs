@@ -68,31 +68,33 @@ pub fn set_down(body: &Body, mut frame: Frame, arena: &Arena, (x, z): (f64, f64)
     let rest = body.rest_pose();
     let clearance =
         if body.kind == Kind::Creature { rest.lowest() } else { body.pose(frame.coordinates.clone()).lowest() };
-    let of_root = |is_angle: bool| {
-        let coordinates = body.coordinates.iter().enumerate();
-        let own = coordinates.filter(move |&(index, coordinate)| {
-            body.bones[coordinate.bone].parent.is_none() && coordinate.is_angle == is_angle && body.is_free(index)
-        });
-        own.map(|(index, _)| (index, rest.axis(index)))
-    };
-    let slide = |frame: &mut Frame, shift: DVec3| {
-        of_root(false).for_each(|(index, axis)| frame.coordinates[index] += shift.dot(axis));
-    };
-
     let feet = rest.low_spheres(FOOT_HEIGHT * body.size()).map(|(_, centre)| centre.x - rest.centre_of_mass().x);
     let [heel, toe] = feet.fold([0.0_f64; 2], |[heel, toe], foot| [heel.min(foot), toe.max(foot)]);
     let pitch = libm::atan2(arena.ground_at((x + toe, z)) - arena.ground_at((x + heel, z)), toe - heel);
     if body.kind == Kind::Creature {
-        of_root(true).for_each(|(index, axis)| frame.coordinates[index] += pitch.clamp(-0.35, 0.35) * axis.z);
+        root_axes(body, true).for_each(|(index, axis)| frame.coordinates[index] += pitch.clamp(-0.35, 0.35) * axis.z);
     }
     let centre = body.pose(frame.coordinates.clone()).centre_of_mass();
-    slide(&mut frame, DVec3::new(x - centre.x, 0.0, z - centre.z));
+    slide(body, &mut frame, DVec3::new(x - centre.x, 0.0, z - centre.z));
 
     let pose = body.pose(frame.coordinates.clone());
     let burial = pose.spheres().flat_map(|(_, centre, radius)| {
         [-radius, radius].map(|ahead| arena.ground_at((centre.x + ahead, centre.z)) - (centre.y - radius))
     });
     let lift = burial.reduce(f64::max).zip(clearance).map_or(0.0, |(burial, clearance)| burial + clearance);
-    slide(&mut frame, DVec3::Y * lift);
+    slide(body, &mut frame, DVec3::Y * lift);
     frame
+}
+
+/// The root's free turns or slides, each with its axis at rest.
+pub fn root_axes(body: &Body, are_angles: bool) -> impl Iterator<Item = (usize, DVec3)> + '_ {
+    let (rest, coordinates) = (body.rest_pose(), body.coordinates.iter().enumerate());
+    let own = coordinates.filter(move |&(index, coordinate)| {
+        body.bones[coordinate.bone].parent.is_none() && coordinate.is_angle == are_angles && body.is_free(index)
+    });
+    own.map(move |(index, _)| (index, rest.axis(index)))
+}
+
+pub(crate) fn slide(body: &Body, frame: &mut Frame, shift: DVec3) {
+    root_axes(body, false).for_each(|(index, axis)| frame.coordinates[index] += shift.dot(axis));
 }

@@ -7,6 +7,7 @@ use glam::{DAffine3, DQuat, DVec3, Vec2, Vec3};
 use rayon::prelude::*;
 use sinew_model::imu::{Samples, Stride};
 use sinew_model::signal::correlation;
+use sinew_model::sto::escaped;
 use sinew_physics::{Recording, TICK};
 
 use crate::journey::STOPPING;
@@ -60,6 +61,7 @@ impl Take {
             trials.tick();
             moments.push(moment(&trials));
             if let Some(outcome) = trials.outcomes()[0] {
+                moments.truncate(moments.len() - usize::from(outcome.blew_up));
                 let (setting, controller, conditions) = (setting.clone(), controller.clone(), conditions.clone());
                 return Self { setting, controller, conditions, moments, outcome };
             }
@@ -79,24 +81,20 @@ impl Take {
         let entry = Entry { controller: &self.controller, conditions: &self.conditions };
         let mut trials = Trials::new(self.setting.clone(), &[entry], self.setting.seconds());
         let mut recording = Recording::new(out, self.setting.body(), self.moments.len())?;
-        (0..self.moments.len())
-            .try_for_each(|tick| recording.row(self.time(tick), trials.worlds(), 0).map(|()| trials.tick()))
+        (0..self.moments.len()).try_for_each(|tick| {
+            recording.row(self.time(tick), Recording::values(trials.worlds(), 0)).map(|()| trials.tick())
+        })
     }
 
     /// For a spreadsheet: coordinates in degrees and metres, and the forces in tendons and on feet.
     pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
         let (body, mut table) = (self.setting.body(), csv::Writer::from_writer(out));
         let unit = |is_angle| if is_angle { "deg" } else { "m" };
-        let coordinates = body.coordinates.iter().map(|it| format!("{} ({})", it.name, unit(it.is_angle)));
-        let muscles = body.muscles.iter().map(|muscle| format!("{}/force (N)", muscle.name));
+        let coordinates = body.coordinates.iter().map(|it| format!("{} ({})", escaped(&it.name), unit(it.is_angle)));
+        let muscles = body.muscles.iter().map(|muscle| format!("{}/force (N)", escaped(&muscle.name)));
         let feet =
             ["r", "l"].into_iter().flat_map(|side| ["x", "y", "z"].map(|axis| format!("ground_{side}/{axis} (N)")));
-        // A spreadsheet would run a name that starts like a formula.
-        let titles = coordinates
-            .chain(muscles)
-            .chain(feet)
-            .map(|it| if it.starts_with(['=', '+', '-', '@']) { format!("'{it}") } else { it });
-        table.write_record(["time (s)".into()].into_iter().chain(titles))?;
+        table.write_record(["time (s)".into()].into_iter().chain(coordinates).chain(muscles).chain(feet))?;
         for (tick, moment) in self.moments.iter().enumerate() {
             let values = moment.coordinates.iter().zip(&body.coordinates);
             let values = values.map(|(&value, it)| if it.is_angle { value.to_degrees() } else { value });
@@ -155,13 +153,7 @@ impl Take {
     /// What a sensor at a bone's origin measures, with x forward, y up and z right at rest.
     pub fn samples(&self, bone: usize) -> Samples {
         let (frames, gravity) = (self.frames(bone), self.setting.body().gravity);
-        let mut samples = Samples {
-            times: vec![],
-            forces: vec![],
-            rates: vec![],
-            orientations: vec![],
-            forward: Some(glam::DVec3::X),
-        };
+        let mut samples = Samples { forward: Some(DVec3::X), ..Samples::default() };
         for (tick, frames) in (1..).zip(frames.array_windows()) {
             let ([a, b, c], [before, now, after]) =
                 (frames.map(|it| it.translation), frames.map(|it| DQuat::from_mat3(&it.matrix3)));

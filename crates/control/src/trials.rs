@@ -86,20 +86,22 @@ impl Trial {
     }
 }
 
+/// A world with the props as they are set down, if there are any.
+fn crowd(setting: &Setting, world: usize) -> Option<Crowd> {
+    let mut crowd = Crowd::new(setting.yard.as_ref()?);
+    crowd.admit(&setting.model, 0, world);
+    Some(crowd)
+}
+
 impl Trials {
     /// For 1 to [`LANES`](sinew_physics::LANES) entries, which may differ only in the numbers of their rhythms.
     pub fn new(setting: Arc<Setting>, entries: &[Entry], seconds: f64) -> Self {
         let mut worlds = Worlds::new(setting.model.clone(), setting.instructions, entries.len());
         entries.iter().enumerate().for_each(|(world, entry)| worlds.place(world, &entry.conditions.start));
         worlds.advance(0);
-        let crowd = |world| {
-            let mut crowd = Crowd::new(setting.yard.as_ref()?);
-            crowd.admit(&setting.model, 0, world);
-            Some(crowd)
-        };
         let trial = |(world, entry): (usize, &Entry)| Trial::new(entry.conditions.clone(), &setting, &worlds, world);
         let mut trials = Self {
-            crowds: (0..entries.len()).filter_map(crowd).collect(),
+            crowds: (0..entries.len()).filter_map(|world| crowd(&setting, world)).collect(),
             nerves: Nerves::new(&setting, entries.iter().filter_map(|entry| entry.controller.rhythm())),
             network: entries[0].controller.network().cloned(),
             walking: entries[0]
@@ -120,7 +122,7 @@ impl Trials {
         trials
     }
 
-    /// Begins a new trial in each of these worlds, between two commands.
+    /// Begins a new trial in each of these worlds, between two commands. Its props are put back.
     pub fn restart(&mut self, restarts: Vec<(usize, Conditions)>) {
         restarts.iter().for_each(|(world, conditions)| self.worlds.place(*world, &conditions.start));
         self.worlds.advance(0);
@@ -128,6 +130,7 @@ impl Trials {
             (self.trials[world], self.outcomes[world]) =
                 (Trial::new(conditions, &self.setting, &self.worlds, world), None);
             self.nerves.restart(world);
+            crowd(&self.setting, world).into_iter().for_each(|crowd| self.crowds[world] = crowd);
         }
         self.steer();
     }

@@ -4,10 +4,12 @@ mod class;
 pub mod cup;
 mod entrant;
 mod film;
+mod grid;
 mod packing;
 mod race;
 mod racer;
 mod replay;
+mod scrutiny;
 
 pub use class::Class;
 pub use entrant::Entrant;

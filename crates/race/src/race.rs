@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use rand::RngExt;
-use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 use sinew_control::{Setting, Task, random_stream};
 use sinew_model::{Arena, Result, require};
@@ -11,13 +10,10 @@ use sinew_physics::{Crowd, InstructionSet, TICK, Yard, default_steps_per_tick};
 
 use crate::film::{Film, TICKS_PER_FRAME};
 use crate::racer::Racer;
-use crate::{ENGINE, Entrant, Placing, Replay};
+use crate::{ENGINE, Entrant, Placing, Replay, grid, scrutiny};
 
 pub const MAX_ENTRANTS: usize = 8;
 pub const MAX_SECONDS: f64 = 90.0;
-/// Between two racers on the starting line, in metres.
-const GAP: f64 = 0.3;
-const LINE_WIDTH: f64 = 10.0;
 /// The film goes on for this long after the last finish.
 const AFTERMATH_SECONDS: f64 = 2.5;
 
@@ -60,22 +56,18 @@ impl Race {
         let (yard, heats) = (Yard::new(&arena), rules.heats(entrants.len()));
         let mut crowds: Vec<_> = (0..heats).map(|_| Crowd::new(&yard)).collect();
         let mut racers = Vec::new();
-        for (index, (entrant, (x, z))) in entrants.iter().zip(grid(&entrants, &rules)).enumerate() {
-            let brain = entrant.brain().map_err(|refusal| refusal.within(format_args!("entrant {}", index + 1)))?;
-            let steps = default_steps_per_tick(&entrant.body);
+        for (index, (entrant, place)) in entrants.iter().zip(grid::places(&entrants, &rules, &arena)).enumerate() {
+            let entered = entrant.brain().and_then(|brain| Ok((brain, scrutiny::racing_body(&entrant.body)?)));
+            let (brain, body) =
+                entered.map_err(|it| it.within(format_args!("entrant {}, {:?}", index + 1, entrant.body.name)))?;
+            let steps = default_steps_per_tick(&body);
             // The props belong to the race, and not to each racer's own trial.
-            let setting = Setting::new(
-                entrant.body.clone(),
-                Task::Run,
-                Arc::new(brain.terms.clone()),
-                arena.clone(),
-                steps,
-                instructions,
-            )
-            .with_props(false);
+            let setting =
+                Setting::new(body, Task::Run, Arc::new(brain.terms.clone()), arena.clone(), steps, instructions)
+                    .with_props(false);
             crowds[index % heats].admit(&setting.model, index, 0);
             let seed = random_stream(rules.seed, (1 + index / heats) as u64).random();
-            racers.push(Racer::new(setting, brain, seed, (arena.start.0 + x, arena.start.1 + z)));
+            racers.push(Racer::new(setting, brain, seed, place));
         }
         let film = Film::new(&entrants, heats, arena.props.len());
         let replay = Replay { engine: ENGINE, rules, arena, entrants, results: Vec::new(), film };
@@ -109,7 +101,9 @@ impl Race {
         }
         if self.ticks.is_multiple_of(TICKS_PER_FRAME) {
             self.shoot();
-            let is_done = |racer: &Racer| racer.finish_time.is_some_and(|finish| time >= finish + AFTERMATH_SECONDS);
+            let is_done = |racer: &Racer| {
+                racer.is_out || racer.finish_time.is_some_and(|finish| time >= finish + AFTERMATH_SECONDS)
+            };
             if time >= self.replay.rules.seconds || self.racers.iter().all(is_done) {
                 self.replay.results = self.placings();
             }
@@ -148,28 +142,4 @@ impl Race {
         });
         placings
     }
-}
-
-/// Each entrant's x and z from the middle of the starting line. They stand side by side in an order drawn from the
-/// seed, and in further rows if the line is full.
-fn grid(entrants: &[Entrant], rules: &Rules) -> Vec<(f64, f64)> {
-    let mut order: Vec<usize> = (0..entrants.len()).filter(|_| !rules.has_lanes).collect();
-    order.shuffle(&mut random_stream(rules.seed, 0));
-    let room = |index: &usize| {
-        let [low, high] = entrants[*index].body.rest_pose().bounds();
-        high - low + GAP
-    };
-    let length = order.iter().map(|index| room(index).x).fold(0.0, f64::max);
-    let (mut places, mut waiting, mut x) = (vec![(0.0, 0.0); entrants.len()], &order[..], 0.0);
-    while !waiting.is_empty() {
-        let width = |row: &[usize]| row.iter().map(|index| room(index).z).sum::<f64>();
-        let count = (2..=waiting.len()).take_while(|&count| width(&waiting[..count]) <= LINE_WIDTH).last().unwrap_or(1);
-        let mut edge = -width(&waiting[..count]) / 2.0;
-        for index in &waiting[..count] {
-            places[*index] = (x, edge + room(index).z / 2.0);
-            edge += room(index).z;
-        }
-        (waiting, x) = (&waiting[count..], x - length);
-    }
-    places
 }

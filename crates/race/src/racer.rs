@@ -33,6 +33,10 @@ pub struct Racer {
     mark: (f64, f64),
     gates_passed: usize,
     pub finish_time: Option<f64>,
+    /// Its simulation blew up. It lies where it last was, and has got nowhere.
+    pub is_out: bool,
+    /// The x and z of its centre of mass.
+    place: (f64, f64),
     /// For each link.
     ticks_in_air: Vec<u32>,
     footfalls: i32,
@@ -53,6 +57,8 @@ impl Racer {
             mark: (progress, 0.0),
             gates_passed: 0,
             finish_time: None,
+            is_out: false,
+            place,
             footfalls: 0,
             setting,
             brain,
@@ -66,10 +72,16 @@ impl Racer {
         self.trials.after_tick();
         self.count_footfalls();
         let waited = time - self.since + TICK / 2.0;
-        let change = match self.state {
-            State::Racing => self.judge(time),
-            State::Fallen | State::Stuck if waited > PENALTY_SECONDS => Some(self.reset(time)),
-            _ => None,
+        let readings = self.trials.worlds().readings();
+        let change = if readings.has_blown_up(0) {
+            Some(self.retire(time))
+        } else {
+            self.place = (readings.centre_of_mass.x[0].into(), readings.centre_of_mass.z[0].into());
+            match self.state {
+                State::Racing => self.judge(time),
+                State::Fallen | State::Stuck if waited > PENALTY_SECONDS && !self.is_out => Some(self.reset(time)),
+                _ => None,
+            }
         };
         if self.state == State::Fallen || (self.state == State::Finished && time - self.since > RUN_ON_SECONDS) {
             self.trials.worlds_mut().inputs.excitations.fill(Default::default());
@@ -103,6 +115,17 @@ impl Racer {
         None
     }
 
+    /// One that has finished keeps its result, since it was sound until then.
+    fn retire(&mut self, time: f64) -> Presence {
+        self.trials = set_off(&self.setting, &self.brain, self.seed, self.resets, self.place);
+        if self.state != State::Finished {
+            let start = self.setting.arena.start.0;
+            (self.state, self.since, self.is_out) = (State::Fallen, time, true);
+            (self.progress, self.furthest) = (start, start);
+        }
+        Presence::Absent
+    }
+
     fn reset(&mut self, time: f64) -> Presence {
         let (arena, route) = (&self.setting.arena, self.trials.route(0));
         let last_gate = route.passed.checked_sub(1).map(|index| &arena.gates[index]);
@@ -133,7 +156,7 @@ impl Racer {
 /// Each start is a little different, so that a racer does not fall the same way for ever.
 fn set_off(setting: &Arc<Setting>, brain: &Brain, seed: u64, resets: u32, place: (f64, f64)) -> Trials {
     let body = setting.body();
-    let frame = set_down(body, setting.stray_start(0, seed, u64::from(resets) + 1, 0.5), &setting.arena, place);
+    let frame = set_down(body, setting.racing_start(seed, u64::from(resets) + 1), &setting.arena, place);
     Trials::new(
         setting.clone(),
         &[Entry { controller: &brain.controller, conditions: &Conditions::calm(frame) }],

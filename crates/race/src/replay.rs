@@ -10,7 +10,7 @@ use sinew_physics::InstructionSet;
 use crate::{Entrant, FRAME_SECONDS, Film, Race, Rules, entrant, packing};
 
 /// Rises with every change that alters the bits of a race. A golden hash among the tests says when.
-pub const ENGINE: u32 = 1;
+pub const ENGINE: u32 = 2;
 
 #[derive(Debug, Clone)]
 pub struct Replay {

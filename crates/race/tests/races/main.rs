@@ -1,5 +1,6 @@
 //! Races and their replays.
 
+mod entrants;
 mod racing;
 mod strangers;
 

@@ -6,7 +6,7 @@ use sinew_race::{Class, ENGINE, FRAME_SECONDS, Race, Replay, Rules, State, cup};
 
 use crate::{arena, race, starters};
 
-fn centre(replay: &Replay, frame: usize, racer: usize) -> DVec3 {
+pub fn centre(replay: &Replay, frame: usize, racer: usize) -> DVec3 {
     replay.entrants[racer].body.pose(replay.film.racer(frame, racer).coordinates).centre_of_mass()
 }
 
@@ -22,7 +22,7 @@ fn a_race_among_props_has_the_same_bits_with_any_instructions() {
         let state =
             format!("{:?}", (film.props(last, 0).collect::<Vec<_>>(), [0, 1, 2, 3].map(|it| film.racer(last, it))));
         assert!(moved >= 2);
-        assert_eq!((ENGINE, crc32fast::hash(state.as_bytes())), (1, 3_748_416_215), "with {instructions}");
+        assert_eq!((ENGINE, crc32fast::hash(state.as_bytes())), (2, 529_883_249), "with {instructions}");
     }
 }
 
