@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use rayon::prelude::*;
 use serde_json::json;
 use sinew_control::take::JOINTS;
@@ -11,11 +11,11 @@ use sinew_control::{
     Brain, Controller, DEFAULT_STARTS, Outcome, Setting, Take, Terms, bone_named, mean_score, median_distance,
 };
 use sinew_model::imu::AXES;
-use sinew_model::{Arena, file};
+use sinew_model::{Arena, file, output};
 use sinew_physics::{default_steps_per_tick, steps_per_tick};
 
 use super::imu::Worn;
-use super::{Options, Report, STEP_RANGE, number_in};
+use super::{Options, Report, STEP_RANGE, number_in, tell_kept};
 
 #[derive(clap::Args)]
 pub struct Evaluate {
@@ -52,10 +52,10 @@ impl Evaluate {
         let terms = Arc::new(Terms { shoves: self.shoves.unwrap_or(brain.terms.shoves), ..brain.terms.clone() });
         let setting = Setting::new(body.clone(), brain.task, terms, arena, steps, options.instructions()?);
         let outcomes = setting.evaluate(&brain.controller, options.seed, self.starts as usize);
+        let (given, mut kept) = (self.worn.sensors(options)?, json!(null));
         if let Some(folder) = &self.motions {
             let bone = self.wear.as_ref().map(|name| bone_named(&body, name)).transpose()?;
-            std::fs::create_dir_all(folder)
-                .with_context(|| format!("{}: cannot be made a folder", folder.display()))?;
+            kept = tell_kept(folder, output::make_folder(folder, is_motion, &self.worn.files())?);
             (0..self.starts).into_par_iter().try_for_each(|index| {
                 // Alone, a start gives the same bits as it did among the others.
                 let take = Take::new(&setting, &brain.controller, &setting.conditions(options.seed, index.into()));
@@ -78,14 +78,19 @@ impl Evaluate {
             count(|outcome| outcome.success),
             count(|outcome| outcome.fell)
         );
-        let mut json =
-            json!({"score": score, "median_distance": distance, "dt": setting.model.dt(), "starts": outcomes});
-        if let Some(correlations) = correlations(&setting, &brain.controller, options.seed, self.starts) {
-            let each: Vec<_> = correlations.iter().map(|(name, it)| format!("{name} {it:.2}")).collect();
-            text += &format!("\nCorrelation with the reference: {}", each.join(", "));
-            json["correlations"] = json!(correlations);
+        let mut json = json!({"score": score, "median_distance": distance, "dt": setting.model.dt(), "starts": outcomes, "kept": kept});
+        if let blown @ 1.. = count(|outcome| outcome.blew_up) {
+            text += &format!(
+                "\nIn {blown} the body's energy outran its muscles' work, and those earn nothing. A smaller --dt may help."
+            );
         }
-        let given = self.worn.sensors(options)?;
+        if let Some(reference) = &brain.terms.reference {
+            let (correlations, against) =
+                (correlations(&setting, &brain.controller, options.seed, self.starts), reference.original_name());
+            let each: Vec<_> = correlations.iter().map(|(name, it)| format!("{name} {it:.2}")).collect();
+            text += &format!("\nCorrelation with {against}: {}", each.join(", "));
+            (json["correlations"], json["correlations_against"]) = (json!(correlations), json!(against));
+        }
         if let Some(sensor) = given.first().or(brain.terms.sensors.first()) {
             let takes = Take::of_starts(
                 &setting,
@@ -97,7 +102,7 @@ impl Evaluate {
             let motionless = sensor.stride.motionless_rmse();
             text += &likeness.as_ref().map_or("\nIt takes no whole stride to compare with the sensor's".into(), |it| {
                 format!(
-                    "\nIts mean stride is {:.2}° from the sensor's, where a motionless one is {motionless:.2}°. Roll, pitch and yaw correlate {:.2?}",
+                    "\nIts mean stride is {:.2}° from the sensor's, where a motionless one is {motionless:.2}°. Roll, pitch and yaw correlate with that stride by {:.2?}",
                     it.rmse, it.correlations
                 )
             });
@@ -110,19 +115,26 @@ impl Evaluate {
     }
 }
 
+/// `07.sto` or `07.pelvis.csv`.
+fn is_motion(name: &str) -> bool {
+    let Some((number, rest)) = name.split_once('.') else { return false };
+    (2..=4).contains(&number.len())
+        && number.bytes().all(|it| it.is_ascii_digit())
+        && (rest == "sto" || rest.ends_with(".csv"))
+}
+
 /// Each knee's and ankle's with the reference as it came, as a mean over the starts.
 fn correlations(
     setting: &Arc<Setting>,
     controller: &Controller,
     seed: u64,
     starts: u32,
-) -> Option<BTreeMap<&'static str, f64>> {
-    setting.terms.reference.as_ref()?;
+) -> BTreeMap<&'static str, f64> {
     let of_start = |index: u32| {
         let take = Take::new(setting, controller, &setting.conditions(seed, index.into()));
         JOINTS.map(|name| take.correlation(name).unwrap_or(0.0))
     };
     let each: Vec<_> = (0..starts).into_par_iter().map(of_start).collect();
     let mean = |place: usize| each.iter().map(|start| start[place]).sum::<f64>() / f64::from(starts);
-    Some(JOINTS.into_iter().zip((0..).map(mean)).collect())
+    JOINTS.into_iter().zip((0..).map(mean)).collect()
 }

@@ -2,9 +2,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::json;
-use sinew_model::{creature, file};
+use sinew_model::creature;
+use sinew_model::output::{Kind, Output};
 
-use super::{Options, Report};
+use super::{Options, Report, save};
 
 #[derive(clap::Args)]
 pub struct Generate {
@@ -15,9 +16,10 @@ pub struct Generate {
 impl Generate {
     pub fn run(self, options: &Options) -> Result<Report> {
         let creature = creature::generate(options.seed);
-        file::save(&self.out, |out| out.write_all(creature.to_text().as_bytes()))?;
+        let kept =
+            save(Output::new(&self.out, Kind::CREATURE, [])?, |out| out.write_all(creature.to_text().as_bytes()))?;
         let (name, size, bones) = (&creature.name, creature.size(), creature.bones.len());
         let text = format!("Wrote {name}, of {size:.2} m and {bones} bones, to {}", self.out.display());
-        Ok(Report { text, json: json!({"name": name, "size": size, "bones": bones}) })
+        Ok(Report { text, json: json!({"name": name, "size": size, "bones": bones, "kept": kept}) })
     }
 }

@@ -4,9 +4,11 @@ mod analyze;
 mod bench;
 mod completions;
 mod evaluate;
+mod fit;
 mod generate;
 mod imu;
 mod inspect;
+mod interrupt;
 #[cfg(feature = "gui")]
 mod pace;
 mod race;
@@ -19,12 +21,14 @@ mod therapist;
 mod train;
 mod verify;
 
-use std::fs::canonicalize;
+use std::io::{self, Write};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::{Args, CommandFactory, Subcommand};
+use sinew_model::file;
+use sinew_model::output::Output;
 use sinew_physics::InstructionSet;
 
 #[derive(Subcommand)]
@@ -33,6 +37,8 @@ pub enum Command {
     Inspect(inspect::Inspect),
     /// Writes bone positions, muscle lengths and moment arms for each row of a motion
     Analyze(analyze::Analyze),
+    /// Fits a recorded motion to a human and its ground, as `train --task imitate` does, and says what that changed
+    Fit(fit::Fit),
     /// Moves a body under a table of excitations, and writes its motion
     Simulate(simulate::Simulate),
     /// Measures how fast a body is simulated
@@ -113,6 +119,7 @@ impl Command {
         match self {
             Self::Inspect(command) => command.run(),
             Self::Analyze(command) => command.run(options),
+            Self::Fit(command) => command.run(),
             Self::Simulate(command) => command.run(options),
             Self::Bench(command) => command.run(options),
             Self::Train(command) => command.run(options),
@@ -165,17 +172,28 @@ pub struct Recording {
 
 impl Recording {
     fn between(&self) -> [f64; 2] {
-        self.between.as_ref().map_or(sinew_model::reference::WHOLE, |times| [times[0], times[1]])
+        self.between.as_ref().map_or(sinew_model::motion::WHOLE, |times| [times[0], times[1]])
     }
 }
 
 /// The steps that `--dt` accepts.
 const STEP_RANGE: RangeInclusive<f64> = 1e-6..=0.01;
 
-/// A slip of the tab key must not turn a body or a recording into output.
-fn protect_inputs<'a>(out: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
-    let is_input = canonicalize(out)
-        .is_ok_and(|out| inputs.into_iter().any(|input| canonicalize(input).is_ok_and(|input| input == out)));
-    ensure!(!is_input, "{}: is also an input of this command; give --out another name", out.display());
-    Ok(())
+/// What was changed or passed over in reading a file. It goes to standard error, so it is seen with `--json` too.
+fn tell(path: &Path, notes: &[String]) {
+    notes.iter().for_each(|note| eprintln!("note: {}: {note}.", path.display()));
+}
+
+/// Where earlier work has gone to make room, if anywhere. Returns that for `--json`.
+fn tell_kept(path: &Path, kept: Option<PathBuf>) -> serde_json::Value {
+    kept.iter().for_each(|kept| eprintln!("note: {}: What was there is kept as {}", path.display(), kept.display()));
+    kept.map(|kept| kept.to_string_lossy().into_owned()).into()
+}
+
+/// Saves an output, and returns where the one before it is kept.
+fn save(mut output: Output, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<serde_json::Value> {
+    let kept = output.make_room()?;
+    let kept = tell_kept(&output.path, kept);
+    file::save(&output.path, write)?;
+    Ok(kept)
 }

@@ -5,9 +5,10 @@ use anyhow::Result;
 use serde_json::json;
 use sinew_control::Brain;
 use sinew_model::Arena;
+use sinew_model::output::{Kind, Output};
 use sinew_race::{Entrant, MAX_SECONDS, Replay, Rules};
 
-use super::{Options, Report, number_in, protect_inputs};
+use super::{Options, Report, number_in, tell_kept};
 
 #[derive(clap::Args)]
 pub struct Race {
@@ -29,7 +30,7 @@ pub struct Race {
 
 impl Race {
     pub fn run(self, options: &Options) -> Result<Report> {
-        protect_inputs(&self.out, self.brains.iter().chain([&self.arena]))?;
+        let mut output = Output::new(&self.out, Kind::REPLAY, self.brains.iter().chain([&self.arena]))?;
         let arena = Arena::open(&self.arena)?;
         let usual = Rules::usual(&arena, options.seed);
         let rules = Rules { has_lanes: self.lanes, seconds: self.seconds.unwrap_or(usual.seconds), ..usual };
@@ -40,10 +41,11 @@ impl Race {
         let began = Instant::now();
         let replay = sinew_race::Race::new(arena, entrants, rules, options.instructions()?)?.finish();
         let wall_seconds = began.elapsed().as_secs_f64();
+        let kept = tell_kept(&self.out, output.make_room()?);
         replay.save(&self.out)?;
         let mut report = results(&replay);
         report.text += &format!("\nSaved {}", self.out.display());
-        report.json["wall_seconds"] = wall_seconds.into();
+        (report.json["wall_seconds"], report.json["kept"]) = (wall_seconds.into(), kept);
         Ok(report)
     }
 }

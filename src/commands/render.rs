@@ -1,4 +1,4 @@
-use std::io::{self, Cursor};
+use std::io::Cursor;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -6,19 +6,20 @@ use image::codecs::gif::{GifEncoder, Repeat};
 use image::{Delay, Frame, ImageFormat};
 use serde_json::json;
 use sinew_model::file;
+use sinew_model::output::{Kind, Output};
 
-use super::{Options, Report, number_in, protect_inputs, wrong_usage};
+use super::{Options, Report, number_in, save, wrong_usage};
 use crate::game::render::{Subject, pictures};
 
 const FRAMES_PER_SECOND: u32 = 25;
 
 #[derive(clap::Args)]
 pub struct Render {
-    /// A body, a brain, an arena or a replay
+    /// A body, a brain, an arena or a replay. With --time or for a GIF, a built-in name means its brain
     file: PathBuf,
-    /// The moment of a brain's run or a replay to draw, or at which a GIF starts
-    #[arg(long, default_value_t = 0.0, value_name = "T", value_parser = number_in(0.0..=600.0))]
-    time: f64,
+    /// The moment of a brain's run or a replay to draw, or at which a GIF starts [default: 0]
+    #[arg(long, value_name = "T", value_parser = number_in(0.0..=600.0))]
+    time: Option<f64>,
     /// How long a GIF lasts
     #[arg(long, default_value_t = 4.0, value_name = "S", value_parser = number_in(0.04..=20.0))]
     seconds: f64,
@@ -39,13 +40,14 @@ impl Render {
         if !(is_gif || file::is_named(&self.out, ".png")) || (is_gif && width > 960) {
             wrong_usage("--out must end in .png or .gif, and a GIF is at most 960 pixels wide".into());
         }
-        protect_inputs(&self.out, [&self.file])?;
+        let output = Output::new(&self.out, Kind::PICTURE, [&self.file])?;
         let count = if is_gif { (self.seconds * f64::from(FRAMES_PER_SECOND)).round() as u32 } else { 1 };
-        let times: Vec<_> =
-            (0..count).map(|frame| self.time + f64::from(frame) / f64::from(FRAMES_PER_SECOND)).collect();
+        let times: Vec<_> = (0..count)
+            .map(|frame| self.time.unwrap_or(0.0) + f64::from(frame) / f64::from(FRAMES_PER_SECOND))
+            .collect();
         let height = width * 9 / 16;
-        let pictures =
-            pictures(Subject::open(&self.file, self.follow, options.instructions()?)?, &times, [width, height])?;
+        let subject = Subject::open(&self.file, is_gif || self.time.is_some(), self.follow, options.instructions()?)?;
+        let pictures = pictures(subject, &times, [width, height])?;
 
         let mut bytes = Cursor::new(Vec::new());
         if is_gif {
@@ -56,10 +58,10 @@ impl Render {
         } else {
             pictures[0].write_to(&mut bytes, ImageFormat::Png)?;
         }
-        file::save(&self.out, |out| io::Write::write_all(out, bytes.get_ref()))?;
+        let kept = save(output, |out| out.write_all(bytes.get_ref()))?;
         Ok(Report {
             text: format!("Wrote {}", self.out.display()),
-            json: json!({"width": width, "height": height, "frames": count}),
+            json: json!({"width": width, "height": height, "frames": count, "kept": kept}),
         })
     }
 }

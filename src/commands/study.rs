@@ -2,9 +2,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use sinew_model::output;
 use sinew_studies::{Plan, STUDIES};
 
-use super::{Options, Recording, Report, number_in, wrong_usage};
+use super::{Options, Recording, Report, interrupt, number_in, tell_kept, wrong_usage};
 
 #[derive(clap::Args)]
 pub struct Study {
@@ -36,19 +37,26 @@ impl Study {
         {
             wrong_usage("--reference goes with the studies gait, stairs and ramp, and --imu with imu".into());
         }
+        let (sensors, instructions) = (self.worn.sensors(options)?, options.instructions()?);
+        let inputs: Vec<_> = self.worn.files().into_iter().chain(self.recording.reference.clone()).collect();
+        tell_kept(&self.out, output::make_folder(&self.out, sinew_studies::Study::writes, &inputs)?);
+        interrupt::listen()?;
         let plan = Plan {
             folder: self.out.clone(),
-            sensors: self.worn.sensors(options)?,
+            sensors,
             is_quick: self.quick,
             seconds: self.seconds,
             seed: options.seed,
             seed_count: self.seeds,
             between: self.recording.between(),
             reference: self.recording.reference,
-            instructions: options.instructions()?,
+            instructions,
             tell: &|doing| eprintln!("{doing}"),
+            should_stop: &interrupt::has_come,
+            saved: Default::default(),
         };
         let json = self.name.run(plan)?;
-        Ok(Report { text: format!("Wrote {}", self.out.join("report.html").display()), json })
+        let stopped = if json["stopped"] == true { "Stopped, with the best so far saved. " } else { "" };
+        Ok(Report { text: format!("{stopped}Wrote {}", self.out.join("report.html").display()), json })
     }
 }

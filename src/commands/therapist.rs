@@ -6,9 +6,10 @@ use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use serde_json::json;
 use sinew_clinic::{LOOKAHEADS, Linear, Pair, Patient, Relay, Schedule, Windows, serve};
+use sinew_model::output::{self, Kind, Output};
 use sinew_model::{Table, file};
 
-use super::{Options, Report, number_in, protect_inputs};
+use super::{Options, Report, interrupt, number_in, tell_kept};
 
 #[derive(clap::Subcommand)]
 pub enum Therapist {
@@ -82,9 +83,9 @@ impl Therapist {
 
 impl Record {
     fn run(self, options: &Options) -> Result<Report> {
-        std::fs::create_dir_all(&self.out)
-            .with_context(|| format!("{}: cannot be made a folder", self.out.display()))?;
         let instructions = options.instructions()?;
+        let is_pair = |name: &str| name.starts_with("simulated-pair-") && name.ends_with(".csv");
+        let kept = tell_kept(&self.out, output::make_folder(&self.out, is_pair, &[])?);
         let record = |index: u64| {
             let (pair, path) = (
                 Pair::simulated(options.seed, index, self.seconds, instructions),
@@ -99,31 +100,41 @@ impl Record {
         let pairs: Vec<_> = (0..self.pairs).into_par_iter().map(record).collect::<Result<_>>()?;
         Ok(Report {
             text: format!("Wrote {} simulated pairs to {}", pairs.len(), self.out.display()),
-            json: json!({"pairs": pairs}),
+            json: json!({"pairs": pairs, "kept": kept}),
         })
     }
 }
 
 impl Train {
     fn run(self, options: &Options) -> Result<Report> {
-        protect_inputs(&self.out, &self.pairs)?;
-        let is_other = self.out.is_dir() || Table::is_named(&self.out);
-        ensure!(!is_other, "{}: is a folder or a table; give --out a name such as mine.therapist", self.out.display());
+        let mut output = Output::new(&self.out, Kind::THERAPIST, &self.pairs)?;
+        ensure!(
+            !Table::is_named(&self.out),
+            "{}: is a table's name; give one such as mine.therapist",
+            self.out.display()
+        );
         let (began, simd) = (Instant::now(), options.instructions()?);
         let pairs: Vec<_> = self.pairs.iter().map(|path| Pair::open(path)).collect::<Result<_, _>>()?;
         let [training, validation, test] = Windows::split(&pairs)?;
         // Now is the time to find out that there can be no save.
-        let folder = self.out.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref());
-        tempfile::tempfile_in(folder).with_context(|| format!("{}: cannot be saved", self.out.display()))?;
+        tempfile::tempfile_in(file::folder_of(&self.out))
+            .with_context(|| format!("{}: cannot be saved", self.out.display()))?;
         let usual = if self.preset.is_some() { Schedule::of_source(&training) } else { Schedule::USUAL };
         let schedule = Schedule {
             updates: self.updates.map_or(usual.updates, |it| it as usize),
             seconds: self.seconds.unwrap_or(usual.seconds),
             ..usual
         };
+        interrupt::listen()?;
         eprintln!("Fitting eight LSTMs to {} windows, for {} updates each", training.0.len(), schedule.updates);
-        let (therapist, updates) =
-            sinew_clinic::Therapist::trained([&training, &validation], schedule, options.seed, simd);
+        let (therapist, updates) = sinew_clinic::Therapist::trained(
+            [&training, &validation],
+            schedule,
+            options.seed,
+            simd,
+            &interrupt::has_come,
+        );
+        let kept = tell_kept(&self.out, output.make_room()?);
         therapist.save(&self.out)?;
 
         let (test, linear) = (test.thinned(20_000), Linear::fitted(&training, 1));
@@ -137,7 +148,7 @@ impl Train {
         );
         let json = json!({
             "test_rmse": near, "test_rmse_75_ms": far, "copy_patient_rmse": copy, "linear_rmse": linear, "updates": updates,
-            "wall_seconds": began.elapsed().as_secs_f64(),
+            "wall_seconds": began.elapsed().as_secs_f64(), "kept": kept,
         });
         Ok(Report { text, json })
     }

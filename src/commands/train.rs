@@ -1,7 +1,6 @@
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -13,10 +12,12 @@ use sinew_control::{Brain, Goal, Outcome, Sensor, Task, median_distance};
 use sinew_learn::neural::Checkpoint;
 use sinew_learn::{Budget, Lesson, Method, Origin, Point, Settings, Training};
 use sinew_model::human::Legs;
+use sinew_model::output::{Kind, Output};
+use sinew_model::reference::Fit;
 use sinew_model::{Arena, Body, BodySource, Reference, file};
 
 use super::imu::Worn;
-use super::{Options, Recording, Report, number_in, protect_inputs, wrong_usage};
+use super::{Options, Recording, Report, interrupt, number_in, tell, tell_kept, wrong_usage};
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(2);
 
@@ -83,23 +84,15 @@ fn goal(text: &str) -> Result<Goal, &'static str> {
 impl Train {
     pub fn run(self, options: &Options) -> Result<Report> {
         let began = Instant::now();
-        let (mut files, sensors) = (self.worn.files(), self.worn.sensors(options)?);
-        files.extend(
-            [&self.body].into_iter().chain(&self.arena).chain(&self.settings).chain(&self.recording.reference).cloned(),
-        );
-        let inputs = || files.iter();
-        protect_inputs(&self.out, inputs())?;
-        if let Some(curve) = &self.curve {
-            protect_inputs(curve, inputs().chain(&self.from).chain([&self.out]))?;
-            ensure!(*curve != self.out, "--curve and --out must be two files");
-        }
-        let (source, body) = BodySource::open(&self.body)?;
-        let (lesson, origin, from) = self.plan(source, Arc::new(body), &sensors)?;
+        let ((brain_output, curve_output), sensors) = (self.outputs()?, self.worn.sensors(options)?);
+        let ((source, body), mut changes) = (BodySource::open(&self.body)?, Vec::new());
+        let (lesson, origin, from) = self.plan(source, Arc::new(body), &sensors, &mut changes)?;
         let (name, task, method) = (lesson.body.name.clone(), lesson.task, lesson.method);
         let mut training = Training::new(lesson, &origin, options.seed, options.instructions()?)
             .with_context(|| self.body.display().to_string())?;
         eprintln!("Teaching {name} to {task} with {method}, from {from}");
 
+        let kept = self.make_room(brain_output, curve_output)?;
         self.learn(&mut training, began)?;
         let (champion, simulated_seconds, wall_seconds) =
             (training.champion(), training.simulated_seconds(), began.elapsed().as_secs_f64());
@@ -124,21 +117,52 @@ impl Train {
         let json = json!({
             "score": champion.score, "simulated_seconds": simulated_seconds, "wall_seconds": wall_seconds,
             "median_distance": distance, "task": task.to_string(), "method": method.name(), "from": from,
-            "diverged": training.has_diverged(), "updates": training.updates(),
+            "diverged": training.has_diverged(), "updates": training.updates(), "changes": changes, "kept": kept,
         });
         Ok(Report { text, json })
     }
 
-    /// What to learn, what from, and that in words.
-    fn plan(&self, source: BodySource, body: Arc<Body>, sensors: &[Sensor]) -> Result<(Lesson, Origin, String)> {
+    /// The brain's, and the curve's if there is one.
+    fn outputs(&self) -> Result<(Output, Option<Output>)> {
+        let named = [&self.body].into_iter().chain(&self.arena).chain(&self.settings).chain(&self.recording.reference);
+        let inputs: Vec<_> = named.chain(&self.from).cloned().chain(self.worn.files()).collect();
+        let own = [self.out.clone(), Checkpoint::path(&self.out)];
+        ensure!(self.curve.iter().all(|curve| !own.contains(curve)), "--curve and --out must be two files");
+        let curve = self.curve.as_ref().map(|curve| Output::new(curve, Kind::CURVE, inputs.iter().chain(&own)));
+        Ok((Output::new(&self.out, Kind::BRAIN, &inputs)?, curve.transpose()?))
+    }
+
+    /// A fresh training keeps the brain that was there, and its checkpoint goes with it.
+    fn make_room(&self, mut brain: Output, curve: Option<Output>) -> Result<serde_json::Value> {
+        if let Some(mut curve) = curve {
+            let kept = curve.make_room()?;
+            tell_kept(&curve.path, kept);
+        }
+        let kept = if self.resume { None } else { brain.make_room()? };
+        let checkpoint = Checkpoint::path(&self.out);
+        if let Some(kept) = kept.as_ref().filter(|_| checkpoint.exists()) {
+            std::fs::rename(&checkpoint, Checkpoint::path(kept))
+                .with_context(|| format!("{}: cannot be moved", checkpoint.display()))?;
+        }
+        Ok(tell_kept(&self.out, kept))
+    }
+
+    /// What to learn, what from, and that in words. What fitting a recording has changed goes into `changes`.
+    fn plan(
+        &self,
+        source: BodySource,
+        body: Arc<Body>,
+        sensors: &[Sensor],
+        changes: &mut Vec<String>,
+    ) -> Result<(Lesson, Origin, String)> {
         let implied = self.recording.reference.as_ref().map(|_| Task::Imitate).or(self.speed.map(|_| Task::Walk));
         let has_target = self.target.is_some() || !sensors.is_empty();
         let task = self.task.or(implied).or(has_target.then_some(Task::Target)).unwrap_or(Task::Run);
         let usual = Lesson { tunes_muscles: self.tune_muscles, ..Lesson::new(source, body, task) };
         if self.resume {
-            return self.resumption(usual, sensors);
+            return self.resumption(usual, sensors, changes);
         }
-        let lesson = self.with_options(usual, sensors)?;
+        let lesson = self.with_options(usual, sensors, changes)?;
         let (origin, from) = match self.from.as_deref() {
             None => lesson.fastest_origin(),
             Some(path) if path == Path::new("nothing") => (Origin::Nothing, "nothing".into()),
@@ -150,7 +174,7 @@ impl Train {
         Ok((lesson, origin, from))
     }
 
-    fn with_options(&self, usual: Lesson, sensors: &[Sensor]) -> Result<Lesson> {
+    fn with_options(&self, usual: Lesson, sensors: &[Sensor], changes: &mut Vec<String>) -> Result<Lesson> {
         let about_body = || self.body.display().to_string();
         let mut lesson = Lesson {
             task: self.task.unwrap_or(usual.task),
@@ -183,7 +207,12 @@ impl Train {
         if *task == Task::Imitate {
             Legs::of(body).with_context(about_body)?;
             terms.reference = Some(match (&self.recording.reference, terms.reference.take()) {
-                (Some(path), _) => Reference::open(path, self.recording.between(), body, arena)?,
+                (Some(path), _) => {
+                    let fit = Fit::open(path, self.recording.between(), body, arena)?;
+                    tell(path, &fit.changes);
+                    *changes = fit.changes;
+                    fit.reference
+                }
                 (None, Some(resumed)) => resumed,
                 (None, None) => Reference::generate(body, arena)?,
             });
@@ -192,7 +221,12 @@ impl Train {
     }
 
     /// A resumed brain keeps its own lesson, and its settings unless others are given.
-    fn resumption(&self, mut usual: Lesson, sensors: &[Sensor]) -> Result<(Lesson, Origin, String)> {
+    fn resumption(
+        &self,
+        mut usual: Lesson,
+        sensors: &[Sensor],
+        changes: &mut Vec<String>,
+    ) -> Result<(Lesson, Origin, String)> {
         let (brain, body) = Brain::open(&self.out)?;
         if self.tune_muscles && brain.body.has_bones_of(&usual.source) {
             (usual.source, usual.body) = (brain.body.clone(), body);
@@ -201,7 +235,7 @@ impl Train {
         let checkpoint = Checkpoint::beside(&self.out, &brain).context("remove it to go on from the brain alone")?;
         let settings = checkpoint.as_ref().map_or(Ok(Settings::for_task(brain.task)), Checkpoint::settings)?;
         let (task, arena, terms) = (brain.task, brain.arena.clone(), brain.terms.clone());
-        let lesson = self.with_options(Lesson { task, arena, terms, method, settings, ..usual }, sensors)?;
+        let lesson = self.with_options(Lesson { task, arena, terms, method, settings, ..usual }, sensors, changes)?;
         for (part, is_same) in [
             ("body", brain.body.moves_like(&lesson.source)),
             ("task", task == lesson.task && brain.terms == lesson.terms),
@@ -223,13 +257,7 @@ impl Train {
     }
 
     fn learn(&self, training: &mut Training, began: Instant) -> Result<()> {
-        static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
-        ctrlc::set_handler(|| {
-            // A second one does not wait. Saves are atomic, so nothing is left half written.
-            if IS_INTERRUPTED.swap(true, Relaxed) {
-                std::process::exit(130);
-            }
-        })?;
+        interrupt::listen()?;
         let budget = self.seconds.map(Budget::Seconds).or(self.experience.map(Budget::Experience));
         let bar = ProgressBar::new(1000).with_style(ProgressStyle::with_template("{bar:30} {percent:>3}%  {msg}")?);
         let mut saved: Option<Instant> = None;
@@ -242,7 +270,7 @@ impl Train {
             let (score, seconds) = (training.champion().score, training.simulated_seconds());
             bar.set_position((share * 1000.0) as u64);
             bar.set_message(format!("score {score:.2} after {seconds:.0} simulated seconds"));
-            Ok(if IS_INTERRUPTED.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            Ok(if interrupt::has_come() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
         bar.finish_and_clear();
         Ok(self.save(training, &curve)?)

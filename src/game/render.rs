@@ -35,14 +35,19 @@ pub enum Subject {
 }
 
 impl Subject {
-    /// In a replay the camera may `follow` an entrant, numbered from 1.
-    pub fn open(path: &Path, follow: Option<usize>, instructions: InstructionSet) -> sinew_model::Result<Self> {
+    /// If it `is_moving`, a built-in name means its brain. In a replay the camera may `follow` an entrant, numbered from 1.
+    pub fn open(
+        path: &Path,
+        is_moving: bool,
+        follow: Option<usize>,
+        instructions: InstructionSet,
+    ) -> sinew_model::Result<Self> {
         Ok(if file::is_named(path, ".replay") {
             let replay = Replay::open(path)?;
             let count = replay.entrants.len();
             require!(follow.is_none_or(|number| (1..=count).contains(&number)), "--follow must be from 1 to {count}");
             Self::Replay(Broadcast::new(Arc::new(replay)), follow.map_or(Camera::Overview, |it| Camera::Follow(it - 1)))
-        } else if Brain::is_named(path) {
+        } else if Brain::is_named(path) || (is_moving && Brain::is_built_in(path)) {
             let (brain, body) = Brain::open(path)?;
             let setting = brain.setting(body.clone(), instructions);
             Self::Brain(Figure::new(&brain.body, body), Box::new(Runners::scored(&setting, &brain.controller)), setting)

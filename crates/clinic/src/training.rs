@@ -1,10 +1,11 @@
-//! Fits the eight LSTMs on burn, each on a thread and from a seed of its own.
+//! Fits the eight LSTMs on burn, each from a seed of its own. They take turns, so all are as far on whenever it stops.
 
 use std::time::Instant;
 
 use burn::tensor::{Tensor, activation};
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
+use rand_pcg::Pcg64Mcg;
 use sinew_control::network::Activation;
 use sinew_control::random_stream;
 use sinew_learn::neural::{Net, Rows, Trainee, descend, rows, values};
@@ -74,6 +75,82 @@ fn plain(net: &Net) -> Lstm {
     Lstm { weights, biases, head_weights, head_biases }
 }
 
+/// One network, on its way.
+struct Fitting {
+    output: usize,
+    trainee: Trainee,
+    random: Pcg64Mcg,
+    /// The windows that are left of this epoch.
+    waiting: Vec<usize>,
+    /// The least loss on the validation part so far, and the network that had it.
+    best: (f64, Lstm),
+}
+
+/// What all eight learn from.
+struct Lessons<'a> {
+    training: &'a Windows<'a>,
+    validation: Windows<'a>,
+    spreads: [[Spread; 8]; 2],
+    schedule: Schedule,
+    simd: InstructionSet,
+}
+
+impl Lessons<'_> {
+    fn input(&self, both: &[Sample; 2]) -> Sample {
+        std::array::from_fn(|it| self.spreads[0][it].scaled(both[0][it]))
+    }
+
+    fn wanted(&self, output: usize, both: &[Sample; 2]) -> f32 {
+        self.spreads[1][output].scaled(both[1][output])
+    }
+
+    /// Gives each an update in turn until the schedule ends or it is told to stop.
+    fn teach(&self, fittings: &mut [Fitting], should_stop: &dyn Fn() -> bool) {
+        let (began, mut share) = (Instant::now(), 0.0);
+        while share < 1.0 {
+            let rate = self.schedule.rate * if self.schedule.decays { 1.0 - share } else { 1.0 };
+            fittings.iter_mut().for_each(|fitting| self.update(fitting, rate));
+            let updates = fittings[0].trainee.steps() as f64 / self.schedule.updates as f64;
+            let next =
+                if should_stop() { 1.0 } else { updates.max(began.elapsed().as_secs_f64() / self.schedule.seconds) };
+            if (std::mem::replace(&mut share, next) * VALIDATIONS).floor() < (next * VALIDATIONS).floor() {
+                fittings.iter_mut().for_each(|fitting| self.validate(fitting));
+            }
+        }
+    }
+
+    fn update(&self, Fitting { output, trainee, random, waiting, .. }: &mut Fitting, rate: f64) {
+        if waiting.is_empty() {
+            waiting.extend(0..self.training.0.len());
+            waiting.shuffle(random);
+        }
+        let batch: Vec<_> =
+            waiting.drain(waiting.len().saturating_sub(self.schedule.batch)..).map(|it| self.training.0[it]).collect();
+        let steps: Vec<_> =
+            (0..WINDOW).map(|step| rows(batch.iter().flat_map(|it| self.input(&it[step])).collect(), 8)).collect();
+        let targets = batch.iter().flat_map(|window| window[WINDOW..].iter().map(|both| self.wanted(*output, both)));
+        let targets = rows(targets.collect(), LOOKAHEADS);
+        descend(&mut [trainee], rate, &[()], |nets, ()| {
+            ((forward(&nets[0], &steps) - targets.clone()).square().mean(), 0.0)
+        });
+    }
+
+    fn validate(&self, Fitting { output, trainee, best, .. }: &mut Fitting) {
+        let lstm = plain(&trainee.net);
+        let loss = mean(self.validation.0.iter().zip((1..=LOOKAHEADS).cycle()).map(|(window, lookahead)| {
+            let inputs: Vec<_> = window[..WINDOW].iter().map(|both| self.input(both)).collect();
+            let predicted = self.simd.vectorize(
+                #[inline(always)]
+                || lstm.predict(&inputs, lookahead),
+            );
+            f64::from(predicted - self.wanted(*output, &window[WINDOW - 1 + lookahead])).powi(2)
+        }));
+        if loss < best.0 {
+            *best = (loss, lstm);
+        }
+    }
+}
+
 impl Therapist {
     /// Also returns the fewest updates that any network had.
     pub fn trained(
@@ -81,69 +158,24 @@ impl Therapist {
         schedule: Schedule,
         seed: u64,
         simd: InstructionSet,
+        should_stop: &(dyn Fn() -> bool + Sync),
     ) -> (Self, usize) {
-        let (spreads, validation) = (Spread::of(training), validation.thinned(VALIDATED));
-        let scaled = |sample: &Sample| -> Sample { std::array::from_fn(|it| spreads[0][it].scaled(sample[it])) };
-        let seconds = schedule.seconds / 8_usize.div_ceil(rayon::current_num_threads()) as f64;
-        let fit = |output: usize| {
-            let wanted = |both: &[Sample; 2]| spreads[1][output].scaled(both[1][output]);
-            let loss = |lstm: &Lstm| {
-                mean(validation.0.iter().zip((1..=LOOKAHEADS).cycle()).map(|(window, lookahead)| {
-                    let inputs: Vec<_> = window[..WINDOW].iter().map(|both| scaled(&both[0])).collect();
-                    f64::from(
-                        simd.vectorize(
-                            #[inline(always)]
-                            || lstm.predict(&inputs, lookahead),
-                        ) - wanted(&window[WINDOW - 1 + lookahead]),
-                    )
-                    .powi(2)
-                }))
-            };
-            let (began, mut random) = (Instant::now(), random_stream(seed, output as u64));
-            let (mut trainee, mut waiting) = (Trainee::new(random_net(&mut random)), Vec::new());
-            let (mut best, mut share) = ((f64::MAX, plain(&trainee.net)), 0.0);
-            while share < 1.0 {
-                if waiting.is_empty() {
-                    waiting.clone_from(&training.0);
-                    waiting.shuffle(&mut random);
-                }
-                let batch = waiting.split_off(waiting.len().saturating_sub(schedule.batch));
-                let steps: Vec<_> = (0..WINDOW)
-                    .map(|step| rows(batch.iter().flat_map(|it| scaled(&it[step][0])).collect(), 8))
-                    .collect();
-                let targets = rows(batch.iter().flat_map(|it| it[WINDOW..].iter().map(wanted)).collect(), LOOKAHEADS);
-                let rate = schedule.rate * if schedule.decays { 1.0 - share } else { 1.0 };
-                descend(&mut [&mut trainee], rate, &[()], |nets, ()| {
-                    ((forward(&nets[0], &steps) - targets.clone()).square().mean(), 0.0)
-                });
-
-                let next =
-                    (trainee.steps() as f64 / schedule.updates as f64).max(began.elapsed().as_secs_f64() / seconds);
-                if (std::mem::replace(&mut share, next) * VALIDATIONS).floor() < (next * VALIDATIONS).floor() {
-                    let lstm = plain(&trainee.net);
-                    best = Some((loss(&lstm), lstm)).filter(|(loss, _)| *loss < best.0).unwrap_or(best);
-                }
-            }
-            (best.1, trainee.steps())
-        };
-        // A pool's thread that waited inside one network's update would take up another network, and upset its clock.
-        let (workers, fit) = (rayon::current_num_threads().min(8), &fit);
-        let mut fitted: Vec<_> = std::thread::scope(|scope| {
-            let work = |first: usize| {
-                let alone = rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread can be started");
-                scope.spawn(move || {
-                    alone.install(|| Vec::from_iter((first..8).step_by(workers).map(|it| (it, fit(it)))))
-                })
-            };
-            Vec::from_iter((0..workers).map(work))
-                .into_iter()
-                .flat_map(|it| it.join().expect("it does not panic"))
-                .collect()
+        let spreads = Spread::of(training);
+        let lessons = &Lessons { training, validation: validation.thinned(VALIDATED), spreads, schedule, simd };
+        let mut fittings: [Fitting; 8] = std::array::from_fn(|output| {
+            let mut random = random_stream(seed, output as u64);
+            let trainee = Trainee::new(random_net(&mut random));
+            Fitting { output, best: (f64::MAX, plain(&trainee.net)), trainee, random, waiting: Vec::new() }
         });
-        fitted.sort_by_key(|(output, _)| *output);
-        let (networks, updates): (Vec<_>, Vec<_>) = fitted.into_iter().map(|(_, it)| it).unzip();
-        let networks = networks.try_into().expect("there are eight");
-        (Self { format: FORMAT, spreads, networks }, updates.into_iter().min().unwrap_or(0))
+        // A pool's thread that waited inside one network's update would take up another worker's networks.
+        std::thread::scope(|scope| {
+            for share in fittings.chunks_mut(8_usize.div_ceil(rayon::current_num_threads())) {
+                let alone = rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread can be started");
+                scope.spawn(move || alone.install(|| lessons.teach(share, should_stop)));
+            }
+        });
+        let updates = fittings.iter().map(|fitting| fitting.trainee.steps()).min().unwrap_or(0);
+        (Self { format: FORMAT, spreads, networks: fittings.map(|fitting| fitting.best.1) }, updates)
     }
 }
 

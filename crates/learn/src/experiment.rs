@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use sinew_control::{Brain, Sensor, Task, Terms};
 use sinew_model::human::{Human, Legs};
+use sinew_model::reference::Fit;
 use sinew_model::{Arena, Body, BodySource, Reference, Result};
 
 use crate::{Lesson, Method};
@@ -65,14 +66,16 @@ impl Lesson {
     }
 
     /// Imitates a recording, on whichever of these arenas fits its footsteps and rises most as it does.
-    pub fn imitating(&self, path: &Path, between: [f64; 2], arenas: &[&Arena]) -> Result<Self> {
+    /// Also returns what fitting it changed.
+    pub fn imitating(&self, path: &Path, between: [f64; 2], arenas: &[&Arena]) -> Result<(Self, Vec<String>)> {
         let on = |arena: &Arena| {
-            let reference = Some(Reference::open(path, between, &self.body, arena)?);
+            let Fit { reference, changes, .. } = Fit::open(path, between, &self.body, arena)?;
             let usual = Self::new(self.source.clone(), self.body.clone(), Task::Imitate);
-            Ok(Self { arena: arena.clone(), terms: Terms { reference, ..Terms::default() }, ..usual })
+            let terms = Terms { reference: Some(reference), ..Terms::default() };
+            Ok((Self { arena: arena.clone(), terms, ..usual }, changes))
         };
         let legs = Legs::of(&self.body)?;
-        let misfit = |Self { arena, terms, .. }: &Self| {
+        let misfit = |(Self { arena, terms, .. }, _): &(Self, _)| {
             let rows = terms.reference.as_ref().map_or(&[][..], Reference::original);
             let [first, last] = [&rows[0], &rows[rows.len() - 1]]
                 .map(|row| f64::from(row[legs.ty]) - arena.ground_at((row[legs.tx].into(), arena.start.1)));

@@ -52,12 +52,16 @@ impl Training {
             "has no contact shapes, so it falls through the ground; add contact spheres and a HuntCrossleyForce"
         );
         let resumed = if let Origin::Resumed(brain, _) = origin { Some(brain) } else { None };
-        let earlier_seconds = resumed.map_or(0.0, |brain| brain.training.simulated_seconds);
         // A resumed run must not draw the numbers of the run before it.
-        let mut random = random_stream(seed, earlier_seconds as u64);
+        let mut random = random_stream(seed, resumed.map_or(0, |brain| brain.training.simulated_seconds as u64));
 
         let build = Build { source: Arc::new(lesson.source.clone()), setting };
         let inherited = inheritance(origin, &lesson, &build.setting)?;
+        let earlier_seconds = match origin {
+            Origin::Resumed(brain, _) => brain.training.simulated_seconds,
+            Origin::Borrowed(brain, _) if inherited.is_some() => brain.training.simulated_seconds,
+            _ => 0.0,
+        };
         let rehearsal = build.for_practice(lesson.method != Method::Cma);
         let learner: Box<dyn Learner> = match lesson.method {
             _ if lesson.is_reflex_walk() && inherited.as_ref().is_none_or(|it| it.walker().is_some()) => {

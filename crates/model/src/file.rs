@@ -9,7 +9,7 @@ use ron::extensions::Extensions;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Refusal, Result, refuse, require};
+use crate::{Refusal, Result, draft, refuse, require};
 
 /// Reads a text file of at most `limit_mb` megabytes and parses it. Refusals name the file.
 pub fn read<T>(path: &Path, limit_mb: u64, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
@@ -47,8 +47,7 @@ pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -
             let mut writer = BufWriter::new(File::options().write(true).open(path)?);
             return write(&mut writer).and_then(|()| writer.flush());
         }
-        let folder = path.parent().unwrap_or(Path::new(""));
-        let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        let draft = draft::new_in(folder_of(path))?;
         let mut writer = BufWriter::new(draft.as_file());
         write(&mut writer)?;
         writer.into_inner()?.sync_all()?;
@@ -57,6 +56,11 @@ pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -
         io::Result::Ok(())
     };
     attempt().map_err(|error| Refusal(format!("cannot be saved: {error}")).within(path.display()))
+}
+
+/// Where a file is, even if its path names no folder.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// Whether the file's name ends so, in any letter case.

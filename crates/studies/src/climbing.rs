@@ -3,6 +3,7 @@
 use serde_json::json;
 use sinew_control::{Take, Task};
 use sinew_learn::{Lesson, Origin};
+use sinew_model::reference::Fit;
 use sinew_model::{Arena, Reference, Result};
 
 use crate::plots::{Against, Quantity};
@@ -40,9 +41,15 @@ const FIGURES: [(&str, &str, usize); 8] = [
 fn run(plan: &Plan, arena: &str, published: [&str; 8]) -> Result<Findings> {
     let arena = Arena::open(arena.as_ref())?;
     let on_arena = |body| Ok(Lesson { arena: arena.clone(), ..lesson(body, Task::Imitate)? });
-    let train = |label: &str, stem: &str, mut lesson: Lesson, seconds| {
+    let mut changes = Vec::new();
+    let mut train = |label: &str, stem: &str, mut lesson: Lesson, seconds| {
         lesson.terms.reference = Some(match &plan.reference {
-            Some(path) => Reference::open(path, plan.between, &lesson.body, &arena)?,
+            Some(path) => {
+                let fit = Fit::open(path, plan.between, &lesson.body, &arena)?;
+                fit.changes.iter().cloned().for_each(plan.tell);
+                changes = fit.changes;
+                fit.reference
+            }
             None => Reference::generate(&lesson.body, &arena)?,
         });
         let mut runs = Runs::train(plan, label, stem, &lesson, &Origin::Nothing, plan.seconds(seconds))?;
@@ -113,6 +120,13 @@ fn run(plan: &Plan, arena: &str, published: [&str; 8]) -> Result<Findings> {
             "Our settings add hip abductors and adductors, so that the body can balance sideways. A small network moves the targets of stretch reflexes around the reference. Three trials in ten start part of the way through, and one that strays ends early. No helping force is used at any time.".into(),
         ),
     ]);
+    if !changes.is_empty() {
+        blocks.push(Block::table(
+            "For our settings.",
+            &["What fitting the recording changed"],
+            changes.into_iter().map(|it| vec![it]),
+        ));
+    }
     let results =
         json!({"paper": both[0], "ours": both[1], "peak_muscle_forces": {"paper": peaks[0], "ours": peaks[1]}});
     Ok(Findings { blocks, results })

@@ -4,7 +4,7 @@ use serde_json::json;
 use sinew_control::take::Moment;
 use sinew_control::{Task, Terms};
 use sinew_learn::Lesson;
-use sinew_model::motion::Motion;
+use sinew_model::motion::{Motion, Wanted};
 use sinew_model::signal::{correlation, mean, mean_cycle};
 use sinew_model::{Body, Result, reference};
 
@@ -69,8 +69,9 @@ fn run(plan: &Plan) -> Result<Findings> {
 
 fn recorded_cycles(plan: &Plan, body: &Body) -> Result<Option<[Vec<f64>; 3]>> {
     let Some(path) = &plan.reference else { return Ok(None) };
-    let strides = reference::strides(&Motion::open(body, path)?, body, plan.between)
-        .map_err(|refusal| refusal.within(path.display()))?;
+    let motion = Motion::open(body, path, Wanted::Poses(plan.between))?;
+    motion.notes.iter().cloned().for_each(plan.tell);
+    let strides = reference::strides(&motion, body, plan.between).map_err(|refusal| refusal.within(path.display()))?;
     Ok(Some(cycles(&strides, body)))
 }
 

@@ -33,7 +33,8 @@ const FIGURES: [(&str, &str, usize, &str); 13] = [
 ];
 
 fn run(plan: &Plan) -> Result<Findings> {
-    let virtual_one = || Sensor::open("human".as_ref(), "pelvis", None, None, plan.instructions).map(|it| vec![it]);
+    let virtual_one =
+        || Sensor::open("human".as_ref(), "pelvis", None, None, plan.instructions).map(|(it, _)| vec![it]);
     let sensors = if plan.sensors.is_empty() { virtual_one()? } else { plan.sensors.clone() };
     let (ours, sensor) = (lesson("human", Task::Target)?, &sensors[0]);
     let bone = bone_named(&ours.body, &sensor.bone)?;
@@ -90,7 +91,7 @@ fn run(plan: &Plan) -> Result<Findings> {
     }));
     blocks.extend([
         Block::Heading("Where this departs from the source".into()),
-        Block::Text("The target stays at 5 m, there is no bonus at the time limit, and a walker that is up at the end is paid for its unfinished footstep. The paper compares raw angles by the clock; a worn sensor is crooked and has no heading, so we compare strides by their phase. It gives only the sensor's weights, so the others under its settings are ours, as are the five-step returns and the moment of distilling, after 3000 updates. Critics are distilled on the remembered actions.".into()),
+        Block::Text("The target stays at 5 m, there is no bonus at the time limit, and a walker that is up at the end is paid for its unfinished footstep. The paper compares raw angles by the clock; a worn sensor is crooked and has no heading, so we compare strides by their phase. It gives only the sensor's weights, so the others under its settings are ours, as are the cost of a fall, the five-step returns and the moment of distilling, after 3000 updates. Critics are distilled on the remembered actions.".into()),
         Block::Text("Our settings put a small network over stretch reflexes that follow a plain stride, and pay it at every step for keeping to that stride and to the field. The environment's own reward is what is reported, and what chooses the best brain, with the sensor's error if there is one.".into()),
     ]);
     Ok(Findings { blocks, results: json!({"recording_is_simulated": sensor.is_simulated, "walkers": all}) })

@@ -69,9 +69,14 @@ impl Runs {
             (plan.tell)(format!("{label}: {body} learns the task {task}, with seed {seed}, for {seconds} s"));
             let (began, brain) = (Instant::now(), format!("{stem}-{seed}.brain"));
             let mut training = Training::new(lesson.clone(), origin, seed, plan.instructions)?;
-            let curve = training.spend(Budget::Seconds(seconds), began, |_, _, _| Ok(ControlFlow::Continue(())))?;
+            let go_on = || if (plan.should_stop)() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+            let curve = training.spend(Budget::Seconds(seconds), began, |_, _, _| Ok(go_on()))?;
             training.brain().save(&plan.folder.join(&brain))?;
             let champion = training.champion().clone();
+            plan.note_saved(
+                &brain,
+                format!("{label}: {body}, {task}, seed {seed}, with a score of {:.2}", champion.score),
+            )?;
             let outcomes = champion.setting.evaluate(&champion.controller, UNSEEN_SEED, DEFAULT_STARTS);
             let count = |has: fn(&&Outcome) -> bool| outcomes.iter().filter(has).count() as f64;
             let figures = BTreeMap::from([

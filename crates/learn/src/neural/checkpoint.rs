@@ -30,7 +30,8 @@ pub struct Checkpoint {
 }
 
 impl Checkpoint {
-    pub(crate) fn path(brain: &Path) -> PathBuf {
+    /// Of the one that goes with a brain's file.
+    pub fn path(brain: &Path) -> PathBuf {
         brain.with_added_extension("checkpoint")
     }
 

@@ -61,8 +61,9 @@ pub struct Term {
     /// Among a journey's.
     place: usize,
     weight: f64,
-    /// Staying up makes good the sensors' worst penalty, or falling would be a way out of it.
-    allowance: f64,
+    /// One term bears the cost of a fall, whatever its weight. With it, staying up makes good the sensors' worst penalty,
+    /// which is this, or falling would be a way out of that.
+    allowance: Option<f64>,
 }
 
 impl Term {
@@ -77,8 +78,15 @@ impl Term {
         let allowance = of_sensors.clone().sum::<f64>() * f64::from(WORST_ERROR);
         let weights = [environment, crossing, deviation * sighted, speed, effort, arrival * sighted, gait];
         let each = setting.terms.reward_names().into_iter().zip(weights.into_iter().chain(of_sensors));
-        let terms = each.enumerate().map(|(place, (name, weight))| Self { name, place, weight, allowance });
-        terms.filter(|term| term.weight > 0.0 && setting.task == Task::Target).collect()
+        let terms = each.enumerate().map(|(place, (name, weight))| Self { name, place, weight, allowance: None });
+        let mut terms: Vec<_> = terms.filter(|term| term.weight > 0.0 && setting.task == Task::Target).collect();
+        let bearer = terms.iter().position(Self::is_gait).unwrap_or(0);
+        terms.get_mut(bearer).into_iter().for_each(|term| term.allowance = Some(allowance));
+        terms
+    }
+
+    fn is_gait(&self) -> bool {
+        self.place + 1 == REWARDS.len()
     }
 
     /// For the last `seconds`, in which the journey's sums went from `before` to `after`.
@@ -92,11 +100,40 @@ impl Term {
         seconds: f64,
     ) -> f32 {
         let mut earned = f64::from(after[self.place] - before[self.place]) * TICK / seconds;
-        if self.place + 1 == REWARDS.len() {
-            let grace = grace(setting, Style { buzz: style.buzz * settings.calm as f32, ..style });
-            earned = (earned + settings.staying_up) * grace + self.allowance
-                - if has_fallen { settings.fall_cost } else { 0.0 };
+        if self.is_gait() {
+            earned = (earned + settings.staying_up)
+                * grace(setting, Style { buzz: style.buzz * settings.calm as f32, ..style });
         }
-        (SCALE * self.weight * if earned.is_finite() { earned.clamp(-1e3, 1e3) } else { 0.0 }) as f32
+        earned = self.weight * if earned.is_finite() { earned.clamp(-1e3, 1e3) } else { 0.0 };
+        if let Some(allowance) = self.allowance {
+            earned += allowance - if has_fallen { settings.fall_cost } else { 0.0 };
+        }
+        (SCALE * earned) as f32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use sinew_model::BodySource;
+    use sinew_physics::InstructionSet;
+
+    use super::*;
+    use crate::Lesson;
+
+    #[test]
+    fn a_fall_costs_the_same_whatever_the_weights_are() {
+        let (source, body) = BodySource::open("human".as_ref()).unwrap();
+        let lesson = Lesson::new(source, body.into(), Task::Target);
+        let (setting, sums) = (lesson.setting(InstructionSet::fastest()), [0.0; REWARDS.len()]);
+        for gait in [0.0, 0.2, 1.0] {
+            let terms = Term::all(&setting, &Rewards { gait, ..Rewards::default() }, false);
+            let [up, fallen] = [false, true].map(|has_fallen| {
+                let earned = |term: &Term| {
+                    term.reward(&setting, &lesson.settings.trials, [&sums; 2], Style::default(), has_fallen, 0.03)
+                };
+                f64::from(terms.iter().map(earned).sum::<f32>())
+            });
+            assert!((up - fallen - SCALE * lesson.settings.trials.fall_cost).abs() < 1e-6, "{gait}: {up} and {fallen}");
+        }
     }
 }

@@ -2,8 +2,11 @@
 
 mod arena;
 mod creature;
+mod exports;
 mod imu;
+mod motion;
 mod osim;
+mod output;
 mod reference;
 mod table;
 
