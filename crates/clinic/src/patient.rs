@@ -15,7 +15,7 @@ pub struct Patient {
     pub is_left: bool,
     /// From 0 for healthy to 1.
     pub severity: f64,
-    /// In m/s.
+    /// What it means to walk at, in m/s.
     pub speed: f64,
 }
 

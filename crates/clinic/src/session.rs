@@ -15,8 +15,8 @@ static WEARER: LazyLock<Brain> =
     LazyLock::new(|| Brain::parse(include_str!("../../../saves/humans/exoskeleton.brain")).expect("it is tested").0);
 /// The share of the patient's torques that the therapist feels.
 const FEEDBACK: f32 = 0.15;
-/// Hands on the rails: their stiffness and damping on the trunk's lean, and their pull for each m/s of error in the speed.
-const RAILS: [f32; 3] = [300.0, 30.0, 100.0];
+/// How much the starts differ, beside those that score a brain. From some of those, even a healthy walker topples backward.
+const ROUGHNESS: f64 = 0.3;
 /// A recording leaves out the start, in which the two fall into step, and the last of a walk that ends in a fall.
 const SETTLING_SECONDS: f64 = 2.0;
 const WALK_SECONDS: f64 = 12.0;
@@ -35,12 +35,13 @@ pub struct Moment {
     /// The load on the left foot and on the right, in weights, and how far the left is ahead.
     pub loads: [f32; 2],
     pub left_lead: f32,
+    /// Of the patient's centre of mass, in m/s.
+    pub speed: f32,
 }
 
 struct Walker {
     trials: Trials,
     legs: Legs,
-    speed: f32,
     /// Since the last tick.
     steps: u32,
 }
@@ -61,13 +62,14 @@ impl Walker {
         };
         let setting =
             brain.setting(Arc::new(brain.body.body().expect("a patient's figures are in range")), instructions);
-        let conditions = Conditions { field: Field::steady(patient.speed as f32), ..setting.conditions(0, start) };
+        let start = setting.stray_start(0, 0, start, ROUGHNESS);
+        let conditions = Conditions { field: Field::steady(patient.speed as f32), ..Conditions::calm(start) };
         let trials = Trials::new(
             setting.clone(),
             &[Entry { controller: &brain.controller, conditions: &conditions }],
             f64::INFINITY,
         );
-        Self { trials, legs: setting.legs.clone().expect("it is a human"), speed: patient.speed as f32, steps: 0 }
+        Self { trials, legs: setting.legs.clone().expect("it is a human"), steps: 0 }
     }
 
     fn joints(&self) -> [usize; 4] {
@@ -80,15 +82,11 @@ impl Walker {
         std::array::from_fn(|it| [&readings.coordinates, &readings.speeds][it / 4][joints[it % 4]][0])
     }
 
-    /// By one sample's interval.
+    /// By one sample's interval. Nothing acts on it but its muscles, the ground, and these torques at its hips and knees.
     fn advance(&mut self, torques: [f32; 4]) {
-        let model = self.trials.worlds().model().clone();
-        let pace = self.speed * (self.trials.seconds() as f32).min(1.0);
-        let (joints, Legs { tilt, tx, .. }) = (self.joints(), &self.legs);
-        let (readings, inputs) = self.trials.worlds_mut().readings_and_inputs();
+        let (model, joints) = (self.trials.worlds().model().clone(), self.joints());
+        let (_, inputs) = self.trials.worlds_mut().readings_and_inputs();
         joints.into_iter().zip(torques).for_each(|(joint, torque)| inputs.torques[joint][0] = torque);
-        inputs.torques[*tilt][0] = -RAILS[0] * readings.coordinates[*tilt][0] - RAILS[1] * readings.speeds[*tilt][0];
-        inputs.torques[*tx][0] = RAILS[2] * (pace - readings.velocity.x[0]);
         for _ in 0..(INTERVAL / model.dt()).round() as u32 {
             self.trials.worlds_mut().advance(1);
             self.steps = (self.steps + 1) % model.steps_per_tick;
@@ -140,7 +138,7 @@ impl Session {
             let weight = (worlds.model().body.mass() * sinew_model::GRAVITY) as f32;
             let (loads, left_lead) =
                 ([left, right].map(|it| it.ground_force.y[0] / weight), left.position.x[0] - right.position.x[0]);
-            self.moments.push(Moment { patient, helper, loads, left_lead });
+            self.moments.push(Moment { patient, helper, loads, left_lead, speed: worlds.readings().velocity.x[0] });
 
             self.patient.advance(torques);
             self.therapist.iter_mut().for_each(|therapist| therapist.advance(torques.map(|torque| -FEEDBACK * torque)));

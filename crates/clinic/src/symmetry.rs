@@ -15,6 +15,8 @@ pub struct Symmetry {
     pub asymmetry: f64,
     /// Left and then right: how far each foot lands ahead of the other, in metres.
     pub steps: [f64; 2],
+    /// In m/s.
+    pub speed: f64,
 }
 
 impl Symmetry {
@@ -39,6 +41,10 @@ impl Symmetry {
             mean(stride(0).into_iter().zip(stride(1)).map(|(left, right)| (left - right).powi(2))).sqrt().to_degrees();
         let steps =
             strikes.each_ref().map(|strikes| mean(strikes.iter().map(|&at| moments[at].left_lead.abs().into())));
-        asymmetry.is_finite().then_some(Self { asymmetry, steps })
+        asymmetry.is_finite().then_some(Self {
+            asymmetry,
+            steps,
+            speed: mean(moments.iter().map(|it| it.speed.into())),
+        })
     }
 }

@@ -54,6 +54,7 @@ fn run(plan: &Plan) -> Result<Findings> {
             title.into(),
             figure(1, format!("{it}_asymmetry")),
             figure(3, format!("{it}_step_difference")),
+            figure(2, format!("{it}_speed")),
             figure(0, format!("{it}_falls")),
         ]
     });
@@ -80,7 +81,7 @@ fn run(plan: &Plan) -> Result<Findings> {
         Block::Heading("In closed loop".into()),
         Block::table(
             &format!("Means over {} patients who were left out of training, each walking for {} s. Asymmetry is the RMS difference of the two legs' mean strides at hip and knee, in those who took whole strides before any fall.", NEW_PATIENTS[usize::from(!plan.is_quick)], WALK.0),
-            &["", "Asymmetry, degrees", "Difference of the steps, m", "Falls"],
+            &["", "Asymmetry, degrees", "Difference of the steps, m", "Speed, m/s", "Falls"],
             walks.into_iter(),
         ),
     ];
@@ -91,7 +92,7 @@ fn run(plan: &Plan) -> Result<Findings> {
     );
     blocks.extend([
         Block::Heading("Where this departs from the source".into()),
-        Block::Text("The walkers move in a plane and to one beat, with their hands on rails. Each network has a last layer for every lookahead, so that a change of lookahead needs no retraining and wastes no sample. Our settings use a far higher rate and a smaller batch.".into()),
+        Block::Text("The walkers move in a plane and to one beat. They hold no rails, and nothing acts on them but the ground and the exoskeleton. Each network has a last layer for every lookahead, so that a change of lookahead needs no retraining and wastes no sample. Our settings use a far higher rate and a smaller batch.".into()),
     ]);
     Ok(Findings { blocks, results: json!({"data_is_simulated": true, "runs": runs}) })
 }
@@ -104,18 +105,16 @@ fn one_seed(plan: &Plan, seed: u64) -> Result<(Figures, [Chart; 2])> {
     let (known, left_out) = pairs.split_at(PAIRS as usize);
     let ([training, validation, test], left_out) = (Windows::split(known)?, Windows::all(left_out));
     let source = Schedule::of_source(&training);
-    let [paper, ours] =
-        [("paper", source, SECONDS[0]), ("ours", Schedule::USUAL, SECONDS[1])].map(|(name, schedule, seconds)| {
-            let (therapist, updates) = Therapist::trained(
-                [&training, &validation],
-                Schedule { seconds: plan.seconds(seconds), ..schedule },
-                seed,
-                simd,
-            );
-            figures.insert(format!("{name}_updates"), updates as f64);
-            Arc::new(therapist)
-        });
-    ours.save(&plan.folder.join(format!("ours-{seed}.therapist")))?;
+    let mut train = |name: &str, schedule: Schedule, seconds| {
+        let schedule = Schedule { seconds: plan.seconds(seconds), ..schedule };
+        let (therapist, updates) = Therapist::trained([&training, &validation], schedule, seed, simd, plan.should_stop);
+        figures.insert(format!("{name}_updates"), updates as f64);
+        let file = format!("{name}-{seed}.therapist");
+        therapist.save(&plan.folder.join(&file))?;
+        plan.note_saved(&file, format!("A therapist of seed {seed}, after {updates} updates"))
+            .map(|()| Arc::new(therapist))
+    };
+    let (ours, paper) = (train("ours", Schedule::USUAL, SECONDS[1])?, train("paper", source, SECONDS[0])?);
     for ((_, part, lookahead), windows) in ERRORS.into_iter().zip([&test, &test, &left_out]) {
         let (linear, rmse) = (Linear::fitted(&training, lookahead), |model: &Therapist| {
             windows.rmse(lookahead, |it| model.predict(it, lookahead, simd))
@@ -149,6 +148,7 @@ fn one_seed(plan: &Plan, seed: u64) -> Result<(Figures, [Chart; 2])> {
         figures.insert(format!("{name}_asymmetry"), mean(each.iter().map(|it| it.asymmetry)));
         figures
             .insert(format!("{name}_step_difference"), mean(each.iter().map(|it| (it.steps[0] - it.steps[1]).abs())));
+        figures.insert(format!("{name}_speed"), mean(each.iter().map(|it| it.speed)));
         figures.insert(format!("{name}_falls"), sessions.iter().filter(|it| it.has_fallen()).count() as f64);
         knees.push((title.into(), vec![plots::weak_knee(&sessions[0], Patient::drawn(seed, PAIRS), 3.0)]));
     }

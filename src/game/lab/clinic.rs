@@ -7,6 +7,7 @@ use glam::Vec3;
 use sinew_clinic::{Assistance, Helper, INTERVAL, Patient, Relay, Session, Symmetry, Therapist, WINDOW};
 use sinew_model::BodySource;
 use sinew_model::human::{Base, Human};
+use sinew_model::signal::mean;
 use sinew_physics::InstructionSet;
 use sinew_studies::{Chart, plots};
 
@@ -131,15 +132,16 @@ impl Clinic {
         ui.label("The model's errors against the therapist, in radians");
         draw(ui, &plots::histogram(self.errors.iter().copied()), 1, height, None);
         theme::section(ui, "Step symmetry");
-        egui::Grid::new("symmetry").spacing([16.0, 2.0]).show(ui, |ui| {
-            _ = ["", "Left, m", "Right, m", "Legs differ"].map(|title| ui.weak(title));
+        egui::Grid::new("symmetry").spacing([10.0, 2.0]).show(ui, |ui| {
+            _ = ["", "Left, m", "Right, m", "Differ", "m/s"].map(|title| ui.weak(title));
             ui.end_row();
             for ((name, colour), symmetry) in NAMES.into_iter().zip(COLOURS).zip(self.symmetries()) {
                 ui.colored_label(colour, name);
                 let cells = symmetry.map(|it| {
-                    [format!("{:.2}", it.steps[0]), format!("{:.2}", it.steps[1]), format!("{:.1}°", it.asymmetry)]
+                    let [left, right, speed] = [it.steps[0], it.steps[1], it.speed].map(|it| format!("{it:.2}"));
+                    [left, right, format!("{:.1}°", it.asymmetry), speed]
                 });
-                _ = cells.unwrap_or(["…"; 3].map(String::from)).map(|cell| ui.label(cell));
+                _ = cells.unwrap_or(["…"; 4].map(String::from)).map(|cell| ui.label(cell));
                 ui.end_row();
             }
         });
@@ -150,9 +152,11 @@ impl Clinic {
         theme::side(egui::Panel::right("clinic"), 380.0).show(ui, |ui| self.plots(ui));
         let area = ui.allocate_rect(ui.available_rect_before_wrap(), egui::Sense::drag());
         self.view.steer(ui, &area, 2.0, true);
-        // The camera goes at their common speed, so that their feet keep to the ground.
-        let middle = (self.patient.speed * self.clock) as f32;
-        self.view.focus.x = middle;
+        // The camera goes at their mean speed, so that their feet keep to the ground as nearly as all three can.
+        let speeds = self.sessions.iter().filter(|it| !it.has_fallen()).flat_map(|it| it.moments.last());
+        let speed = Some(mean(speeds.map(|it| it.speed.into()))).filter(|speed| speed.is_finite());
+        self.view.focus.x += (speed.unwrap_or(0.0) * shared.seconds.min(LONGEST_FRAME)) as f32;
+        let middle = self.view.focus.x;
         for (place, session) in self.sessions.iter().enumerate() {
             let x = middle + APART * (place as f32 - 1.0);
             for (who, worlds) in session.worlds().enumerate() {
