@@ -1,30 +1,39 @@
-//! The system's file dialogs. The creatures keep running while one is open.
+//! Choosing a file. The game draws the dialog itself, so it needs nothing of the desktop, and the creatures keep running.
 
 use std::path::{Path, PathBuf};
 
-use sinew_model::{Result, file};
+use bevy_egui::egui::{self, Event};
+use egui_file_dialog::{DialogState, FileDialog};
+use sinew_model::{Result, file, output};
 
 use super::job::Job;
 
+type Writer = Box<dyn FnOnce(&Path) -> Result<()> + Send + Sync>;
+
 pub enum Answer {
     Open(PathBuf),
-    Exported(Result<PathBuf>),
+    /// Where it went, in words.
+    Exported(Result<String>),
 }
 
-#[derive(Default)]
-pub struct Dialogs(Job<Option<Answer>>);
+pub struct Dialogs {
+    chooser: FileDialog,
+    /// What is being exported, and the ending of its name.
+    export: Option<(Writer, String)>,
+    writing: Vec<Job<Result<String>>>,
+}
+
+impl Default for Dialogs {
+    fn default() -> Self {
+        let chooser = FileDialog::new().anchor(egui::Align2::CENTER_CENTER, [0.0; 2]).default_size([820.0, 460.0]);
+        Self { chooser: chooser.show_devices(false), export: None, writing: Vec::new() }
+    }
+}
 
 impl Dialogs {
     pub fn open(&mut self) {
-        self.ask(|| {
-            rfd::FileDialog::new()
-                .add_filter(
-                    "All that Sinew opens",
-                    &["ron", "brain", "replay", "therapist", "osim", "mot", "sto", "csv", "tsv", "txt"],
-                )
-                .pick_file()
-                .map(Answer::Open)
-        });
+        self.export = None;
+        self.chooser.pick_file();
     }
 
     pub fn export_text(&mut self, name: &str, extension: &str, text: String) {
@@ -32,25 +41,50 @@ impl Dialogs {
     }
 
     /// `name` is only suggested. `write` gets the path that the player chooses.
-    pub fn export(&mut self, name: &str, extension: &str, write: impl FnOnce(&Path) -> Result<()> + Send + 'static) {
-        let name = format!("{}.{extension}", name.replace(|c: char| !c.is_alphanumeric(), "-"));
-        self.ask(move || {
-            let path = rfd::FileDialog::new().set_file_name(name).save_file()?;
-            Some(Answer::Exported(write(&path).map(|()| path)))
-        });
+    pub fn export(
+        &mut self,
+        name: &str,
+        extension: &str,
+        write: impl FnOnce(&Path) -> Result<()> + Send + Sync + 'static,
+    ) {
+        let ending = format!(".{extension}");
+        self.chooser.config_mut().default_file_name = name.replace(|c: char| !c.is_alphanumeric(), "-") + &ending;
+        self.export = Some((Box::new(write), ending));
+        self.chooser.save_file();
     }
 
-    pub fn is_busy(&self) -> bool {
-        self.0.is_running()
+    pub fn is_open(&self) -> bool {
+        *self.chooser.state() == DialogState::Open
     }
 
-    fn ask(&mut self, dialog: impl FnOnce() -> Option<Answer> + Send + 'static) {
-        if !self.is_busy() {
-            self.0 = Job::start(|_| dialog());
+    pub fn is_writing(&self) -> bool {
+        !self.writing.is_empty()
+    }
+
+    /// Before the screens, since it takes the keys from them while it is open.
+    pub fn show(&mut self, context: &egui::Context) -> Option<Answer> {
+        if self.is_open() {
+            self.chooser.update(context);
+            context.input_mut(|input| {
+                input.events.retain(|event| !matches!(event, Event::Key { .. }));
+                input.keys_down.clear();
+            });
         }
+        if let Some(path) = self.chooser.take_picked() {
+            let Some((write, ending)) = self.export.take() else { return Some(Answer::Open(path)) };
+            self.writing.push(Job::start(move |_| export(path, &ending, write)));
+        }
+        let written = self.writing.iter_mut().find_map(Job::take);
+        self.writing.retain(Job::is_running);
+        written.map(Answer::Exported)
     }
+}
 
-    pub fn answer(&mut self) -> Option<Answer> {
-        self.0.take()?
-    }
+/// The dialog asks before it replaces a file, but only of the name as it was typed.
+fn export(typed: PathBuf, ending: &str, write: Writer) -> Result<String> {
+    let path = if file::is_named(&typed, ending) { typed.clone() } else { typed.with_added_extension(&ending[1..]) };
+    let kept = (path != typed && path.exists()).then(|| output::keep(&path, ending)).transpose()?;
+    write(&path)?;
+    let earlier = kept.map_or(String::new(), |kept| format!(". What was there is kept as {}", kept.display()));
+    Ok(format!("Saved {}{earlier}", path.display()))
 }

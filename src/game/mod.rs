@@ -30,7 +30,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, anyhow};
 use bevy::prelude::*;
-use bevy_egui::{EguiContext, EguiContextSettings, EguiFullOutput, EguiInput, EguiPlugin};
+use bevy_egui::{EguiContext, EguiContextSettings, EguiFullOutput, EguiInput, EguiPlugin, EguiPostUpdateSet};
 
 use crate::commands::Options;
 pub use frame_times::{frame_times, opening_time};
@@ -52,6 +52,8 @@ pub fn open(file: Option<PathBuf>, options: &Options) -> anyhow::Result<()> {
     let mut shell = Shell::new(folder, instructions, options.seed);
     file.iter().for_each(|file| shell.open(file));
     app.add_plugins((EguiPlugin::default(), stage::plugin))
+        // Or else the renderer may hear of new letters in the font's texture a frame after the text that uses them.
+        .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(bevy::asset::AssetEventSystems))
         .insert_resource(shell)
         .add_systems(Update, (open_dropped_files, frame).chain().before(stage::Staging))
         .add_systems(Last, save.run_if(on_message::<AppExit>));

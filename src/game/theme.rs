@@ -139,10 +139,12 @@ pub fn hint(ui: &egui::Ui, scene: egui::Rect, text: &str, is_shown: &mut bool) {
 
 /// One that stays where it is.
 pub fn plot(id: impl std::hash::Hash + std::fmt::Debug, height: f32) -> Plot<'static> {
+    // egui's own would round a mark at 0.5 to a whole number.
+    let label = |mark: GridMark, _: &_| egui::emath::format_with_decimals_in_range(mark.value, 0..=6);
     Plot::new(id)
         .height(height)
-        .custom_x_axes(vec![AxisHints::new_x().label_spacing(20.0..=21.0)])
-        .custom_y_axes(vec![AxisHints::new_y().label_spacing(10.0..=11.0).min_thickness(34.0)])
+        .custom_x_axes(vec![AxisHints::new_x().formatter(label).label_spacing(20.0..=21.0)])
+        .custom_y_axes(vec![AxisHints::new_y().formatter(label).label_spacing(10.0..=11.0).min_thickness(34.0)])
         .x_grid_spacer(round_marks)
         .y_grid_spacer(round_marks)
         .allow_drag(false)

@@ -92,16 +92,10 @@ impl Lab {
             .or(rise.map(|rise| lesson.with_rise(rise)))
     }
 
-    /// The part of a recording that is imitated.
     fn recording_panel(&mut self, ui: &mut egui::Ui, shared: &mut Shared) {
-        let Some((path, [from, to])) = &mut self.recording else { return };
-        let row = ui.horizontal(|ui| {
-            ui.add(egui::DragValue::new(from).speed(0.02).max_decimals(2).prefix("From ").suffix(" s"));
-            ui.add(egui::DragValue::new(to).speed(0.02).max_decimals(2).prefix("to ").suffix(" s"));
-            ui.button("Use").on_hover_text("Imitate only this part of the recording").clicked()
-        });
-        if row.inner {
-            let (path, between) = (path.clone(), [*from, *to]);
+        let Some(recording) = &mut self.recording else { return };
+        if recording.show(ui) {
+            let (path, between) = (recording.path.clone(), recording.between);
             let begun = self.imitate(self.first.lesson.clone(), &path, between, shared);
             shared.notices.report(begun);
         }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 use sinew_control::{Brain, Conditions, Take, Task};
 use sinew_learn::{Lesson, Origin};
-use sinew_model::Body;
 use sinew_model::imu::Stride;
+use sinew_model::{Body, Reference};
 use sinew_physics::{InstructionSet, TICK};
 
 use crate::game::figure::{Figure, Stance};
@@ -80,7 +80,10 @@ impl Exhibit {
         let each = sinew_control::take::JOINTS.map(|it| self.take.correlation(it));
         match task {
             _ if outcome.fell => format!("falls after {:.1} s", outcome.seconds),
-            Task::Imitate => format!("knees and ankles correlate {:.2}", each.iter().flatten().sum::<f64>() / 4.0),
+            Task::Imitate => {
+                let against = self.lesson.terms.reference.as_ref().map_or("", Reference::original_name);
+                format!("knees and ankles correlate {:.2} with {against}", each.iter().flatten().sum::<f64>() / 4.0)
+            }
             Task::Target => {
                 format!("a reward of {:.0}, ending {:.2} m away", outcome.score, outcome.gap.unwrap_or(0.0))
             }

@@ -3,13 +3,14 @@
 mod changes;
 mod clinic;
 mod exhibit;
+mod imitated;
 mod journey;
 mod player;
 mod plots;
 mod recording;
 mod shelf;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use bevy_egui::egui;
@@ -18,8 +19,8 @@ use sinew_clinic::Therapist;
 use sinew_control::{Brain, Task};
 use sinew_learn::{Background, Lesson, Origin, Training};
 use sinew_model::imu::Samples;
-use sinew_model::reference::WHOLE;
-use sinew_model::{Arena, Body, BodySource, Refusal, Result};
+use sinew_model::motion::WHOLE;
+use sinew_model::{Arena, Body, BodySource, Reference, Refusal, Result};
 
 use super::library::make_folder_for;
 use super::scene::Scene;
@@ -28,6 +29,7 @@ use super::theme;
 use super::view::View;
 use clinic::Clinic;
 use exhibit::{Exhibit, Meddling};
+use imitated::Imitated;
 use player::Player;
 use plots::{COLOURS, Plots};
 use recording::Recording;
@@ -52,8 +54,8 @@ pub struct Lab {
     /// The one whose strength the slider sets.
     muscle: String,
     push_speed: f64,
-    /// The file that the first imitates, and the part of it.
-    recording: Option<(PathBuf, [f64; 2])>,
+    /// The one that the first imitates.
+    recording: Option<Imitated>,
     training: Option<Background>,
     /// How many of its champions have been shown.
     champions_shown: usize,
@@ -114,7 +116,7 @@ impl Lab {
         let lesson = self.asked.with_model(source, Arc::new(body))?;
         self.is_in_clinic = false;
         shared.notices.say(format_args!("{} is learning to {}.", lesson.body.name, lesson.task));
-        if let Some((path, between)) = self.recording.clone() {
+        if let Some((path, between)) = self.recording.as_ref().map(|it| (it.path.clone(), it.between)) {
             return self.imitate(lesson, &path, between, shared);
         }
         self.train(lesson.clone(), &lesson.fastest_origin().0, shared);
@@ -134,11 +136,13 @@ impl Lab {
     fn imitate(&mut self, lesson: Lesson, path: &Path, between: [f64; 2], shared: &mut Shared) -> Result<()> {
         let usual = ["flat", "lab-ramp", "lab-stairs"].map(Arena::built_in);
         let own = shared.library.arenas.items.iter().filter(|(id, _)| id.is_own()).map(|(_, arena)| arena);
-        let lesson = lesson.imitating(path, between, &usual.iter().flatten().chain(own).collect::<Vec<_>>())?;
+        let (lesson, changes) =
+            lesson.imitating(path, between, &usual.iter().flatten().chain(own).collect::<Vec<_>>())?;
         shared
             .notices
             .say(format_args!("Its footsteps fit {}. Learning to imitate it takes a few minutes.", lesson.arena.name));
-        self.recording = lesson.terms.reference.as_ref().map(|reference| (path.into(), reference.span()));
+        let between = lesson.terms.reference.as_ref().map_or(between, Reference::span);
+        self.recording = Some(Imitated { path: path.into(), between, changes, shows_changes: true });
         self.train(lesson, &Origin::Nothing, shared);
         self.second = None;
         Ok(())

@@ -21,8 +21,15 @@ pub struct Recording {
     forward: Option<DVec3>,
     /// What the box for the rate holds.
     typed_rate: f64,
-    read: Result<(Wearer, Result<Stride>)>,
+    read: Result<Read>,
     pub is_open: bool,
+}
+
+struct Read {
+    wearer: Wearer,
+    stride: Result<Stride>,
+    /// What was mended in reading it.
+    notes: Vec<String>,
 }
 
 impl Recording {
@@ -65,8 +72,9 @@ impl Recording {
         if before != (self.rate, self.forward) {
             self.read = read(&self.path, self.rate, self.forward);
         }
-        let stride = self.read.as_ref().and_then(|(wearer, stride)| {
+        let stride = self.read.as_ref().and_then(|Read { wearer, stride, notes }| {
             traces(ui, wearer);
+            notes.iter().for_each(|note| _ = ui.label(format!("{note}.")));
             stride.as_ref()
         });
         let stride = stride.map_err(|refusal| {
@@ -78,10 +86,10 @@ impl Recording {
     }
 }
 
-fn read(path: &Path, rate: Option<f64>, forward: Option<DVec3>) -> Result<(Wearer, Result<Stride>)> {
-    let wearer = Wearer::new(&Samples::open(path, rate)?, forward)?;
-    let stride = wearer.stride();
-    Ok((wearer, stride))
+fn read(path: &Path, rate: Option<f64>, forward: Option<DVec3>) -> Result<Read> {
+    let samples = Samples::open(path, rate)?;
+    let wearer = Wearer::new(&samples, forward)?;
+    Ok(Read { stride: wearer.stride(), wearer, notes: samples.notes })
 }
 
 fn traces(ui: &mut egui::Ui, wearer: &Wearer) {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bevy_egui::egui::{self, Key, RichText};
 use sinew_model::{Arena, Result, STARTERS};
@@ -26,9 +26,8 @@ pub struct Lobby {
     lineup: Lineup,
     /// For each arena, the player's best time in the class.
     bests: HashMap<ArenaId, f64>,
-    /// For the built-in courses, as the rivals' time trials come in.
-    medals: HashMap<(ArenaId, Class), MedalTimes>,
-    timing: Job<((ArenaId, Class), MedalTimes)>,
+    /// For the built-in courses. Each is there once the rivals' time trial has been run, on a thread of its own.
+    medals: HashMap<(ArenaId, Class), Arc<OnceLock<MedalTimes>>>,
     /// Each with what it shows, once it has been in sight.
     replays: Vec<(PathBuf, Option<String>)>,
     race: Job<Result<Option<Replay>>>,
@@ -42,24 +41,29 @@ impl Lobby {
         let racer = shared.library.items.iter().find(|item| !item.is_deleted).expect("there are starters").id.clone();
         let (arena, course) = &shared.library.arenas.items[1];
         let field = Field { racer, arena: arena.clone(), class: Class::Light, rivals: None, has_lanes: false };
-        Self {
+        let mut lobby = Self {
             lineup: field.lineup(shared),
             view: track::overview(course),
             field,
             bests: HashMap::new(),
             medals: HashMap::new(),
-            timing: Job::default(),
             replays: Vec::new(),
             race: Job::default(),
             is_friendly: false,
+        };
+        lobby.enter(None, None, shared);
+        lobby
+    }
+
+    pub fn choose(&mut self, racer: Id) {
+        if racer != self.field.racer {
+            (self.field.racer, self.field.class) = (racer, Class::Light);
         }
     }
 
     /// Also reads again all that may have changed meanwhile.
     pub fn enter(&mut self, racer: Option<Id>, arena: Option<ArenaId>, shared: &mut Shared) {
-        if let Some(racer) = racer.filter(|racer| *racer != self.field.racer) {
-            (self.field.racer, self.field.class) = (racer, Class::Light);
-        }
+        racer.into_iter().for_each(|racer| self.choose(racer));
         if let Some(arena) = arena.filter(|arena| *arena != ArenaId::flat()) {
             (self.view, self.field.arena) = (track::overview(shared.library.arenas.get(&arena)), arena);
         }
@@ -69,6 +73,7 @@ impl Lobby {
             |(id, arena): &(ArenaId, Arena)| Some((id.clone(), library.replays.record(arena, class)?.time_of(PLAYER)?));
         self.bests = library.arenas.items.iter().filter_map(best).collect();
         self.replays = library.replays.kept().into_iter().map(|path| (path, None)).collect();
+        self.time_rivals(shared);
     }
 
     /// The whole race is run at once, and then shown.
@@ -102,26 +107,36 @@ impl Lobby {
         track::draw_at_rest(scene, shared.library.arenas.get(&self.field.arena));
         (scene.view, scene.size) = (self.view, 2.0);
 
-        let is_timed = self.time_rivals(shared);
+        let is_timed = self.is_timed(&self.field.arena);
         let replay = is_timed.then(|| self.race.take()).flatten().and_then(|result| shared.notices.report(result)?);
         replay.map(|replay| self.watch(Arc::new(replay), shared)).or(left.inner).or(right.inner)
     }
 
-    /// Runs the rivals' time trials, this arena's first. Returns whether that one is in.
-    fn time_rivals(&mut self, shared: &Shared) -> bool {
-        self.medals.extend(self.timing.take());
+    /// Starts the rivals' time trials in this arena, and wherever the player has a time.
+    fn time_rivals(&mut self, shared: &Shared) {
         let (class, instructions) = (self.lineup.class, shared.coach.instructions);
-        let is_wanted = |id: &ArenaId| !id.is_own() && !self.medals.contains_key(&(id.clone(), class));
-        let next = std::iter::once(&self.field.arena).chain(self.bests.keys()).find(|id| is_wanted(id));
-        if let Some(id) = next.filter(|_| !self.timing.is_running()).cloned() {
-            let arena = shared.library.arenas.get(&id).clone();
-            self.timing = Job::start(move |_| ((id, class), cup::medal_times(class, &arena, instructions)));
+        for id in self.bests.keys().chain([&self.field.arena]).filter(|id| !id.is_own()) {
+            self.medals.entry((id.clone(), class)).or_insert_with(|| {
+                let (times, arena) = (Arc::new(OnceLock::new()), shared.library.arenas.get(id).clone());
+                let awaited = times.clone();
+                std::thread::spawn(move || times.set(cup::medal_times(class, &arena, instructions)));
+                awaited
+            });
         }
-        !is_wanted(&self.field.arena)
+    }
+
+    fn is_timed(&self, arena: &ArenaId) -> bool {
+        self.medals.get(&(arena.clone(), self.lineup.class)).is_none_or(|times| times.get().is_some())
     }
 
     fn medal_times(&self, arena: &ArenaId) -> &[(String, f64)] {
-        self.medals.get(&(arena.clone(), self.lineup.class)).map_or(&[], Vec::as_slice)
+        self.medals.get(&(arena.clone(), self.lineup.class)).and_then(|times| times.get()).map_or(&[], Vec::as_slice)
+    }
+
+    /// In the cup, once all of them are known.
+    pub fn points(&self) -> Option<usize> {
+        let points = |(id, &time)| cup::medal(self.medal_times(id), time).map_or(0, |medal| cup::MEDALS.len() - medal);
+        self.bests.keys().all(|id| self.is_timed(id)).then(|| self.bests.iter().map(points).sum())
     }
 
     fn watch(&self, replay: Arc<Replay>, shared: &mut Shared) -> Wish {
@@ -139,11 +154,12 @@ impl Lobby {
 
     fn arenas(&mut self, ui: &mut egui::Ui, shared: &mut Shared) -> Option<Wish> {
         let (arenas, mut wish) = (&shared.library.arenas, None);
-        let medal = |id: &ArenaId| cup::medal(self.medal_times(id), *self.bests.get(id)?);
+        let points = self.points();
+        let medal = |id: &ArenaId| points.and(cup::medal(self.medal_times(id), *self.bests.get(id)?));
         let (own, courses): (Vec<_>, Vec<_>) = arenas.items[1..].iter().partition(|(id, _)| id.is_own());
-        let points: usize = courses.iter().filter_map(|(id, _)| medal(id)).map(|medal| cup::MEDALS.len() - medal).sum();
         ui.heading(format!("{} cup", self.lineup.class.name()));
-        ui.weak(format!("{points} of {} points", cup::MEDALS.len() * courses.len()))
+        let most = cup::MEDALS.len() * courses.len();
+        ui.weak(points.map_or("Counting your medals…".into(), |points| format!("{points} of {most} points")))
             .on_hover_text("Three for each gold, two for silver and one for bronze");
         let mut list = |ui: &mut egui::Ui, items: Vec<&(ArenaId, Arena)>| {
             for (id, arena) in items {

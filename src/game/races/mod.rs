@@ -55,6 +55,10 @@ impl Races {
         self.room = Room::Lobby;
     }
 
+    pub fn field(&mut self, racer: Id) {
+        self.lobby.choose(racer);
+    }
+
     /// Races these at once, for no medal.
     pub fn compare(&mut self, entrants: Vec<Entrant>, shared: &mut Shared) {
         self.lobby.run(entrants, true, shared);
@@ -81,7 +85,10 @@ impl Races {
 
     pub fn title(&self, shared: &Shared) -> String {
         match &self.room {
-            Room::Lobby => format!("Races: {}", self.lobby.field.title(&shared.library)),
+            Room::Lobby => {
+                let points = self.lobby.points().map_or(String::new(), |points| format!(", {points} points"));
+                format!("Races: {}{points}", self.lobby.field.title(&shared.library))
+            }
             Room::Viewer(viewer) => viewer.title(),
             Room::Editor(editor) => format!("Arena: {}", editor.title()),
         }

@@ -323,7 +323,7 @@ impl Viewer {
                     ((!self.is_overview).then_some(star), time.min(replay.film.seconds() - GIF_SECONDS));
                 shared.dialogs.export(&name, "gif", move |path| export_gif(&replay, follow, time.max(0.0), path));
             }
-            if shared.dialogs.is_busy() {
+            if shared.dialogs.is_writing() {
                 ui.spinner();
             }
         });

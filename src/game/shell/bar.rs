@@ -25,8 +25,8 @@ impl Shell {
                 go = match screen {
                     Screen::Home => Some(Go::Home),
                     Screen::Lab => Some(Go::Lab),
-                    Screen::Workshop => self.subject().map(Go::Edit),
-                    Screen::Gym if self.screen == Screen::Workshop => {
+                    Screen::Workshop => Some(self.subject().map_or(Go::Draft, Go::Edit)),
+                    Screen::Gym if self.screen == Screen::Workshop || self.subject().is_none() => {
                         self.workshop.as_mut().map(|workshop| workshop.train(&mut self.shared.library))
                     }
                     Screen::Gym => self.subject().map(|id| {
@@ -36,7 +36,7 @@ impl Shell {
                     Screen::Races if self.races.holds_unsaved_replay() => Some(Go::Replay),
                     Screen::Races => {
                         let gym = self.gym.as_ref().filter(|_| self.screen == Screen::Gym);
-                        Some(Go::Race(self.subject(), gym.map(|gym| gym.slot.arena.clone())))
+                        Some(Go::Race(None, gym.map(|gym| gym.slot.arena.clone())))
                     }
                 };
             }

@@ -46,10 +46,12 @@ pub enum Go {
     Edit(Id),
     /// A creature that is not in the library until it is changed or trained.
     Draw(Creature),
+    /// Back to that one.
+    Draft,
     /// Edits a creature, and swaps in this version of it as one step that can be undone.
     Replace(Id, Creature),
     Train(Slot),
-    /// The lobby, with this racer and this arena where they are given.
+    /// The lobby, with this racer or else the last one used, and in this arena if one is given.
     Race(Option<Id>, Option<ArenaId>),
     /// A race between brains of the slot's creature.
     Compare(Slot, Vec<Entrant>),
@@ -79,6 +81,8 @@ pub struct Shell {
     gym: Option<Gym>,
     races: Races,
     lab: Option<Lab>,
+    /// What the screen before the Lab was about.
+    before_lab: Option<Id>,
     since_save: f64,
     /// What the player has been told about saving, so that it is said once.
     trouble: Option<Refusal>,
@@ -107,18 +111,20 @@ impl Shell {
             workshop: None,
             gym: None,
             lab: None,
+            before_lab: None,
             since_save: 0.0,
             trouble: None,
         }
     }
 
     fn enter_lab(&mut self) -> (&mut Lab, &mut Shared) {
-        self.screen = Screen::Lab;
+        (self.before_lab, self.screen) = (self.subject(), Screen::Lab);
         (self.lab.get_or_insert_with(|| Lab::new(&self.shared)), &mut self.shared)
     }
 
     pub fn title(&self) -> String {
         let subject = match self.screen {
+            _ if self.shared.dialogs.is_open() => Some("Choose a file".into()),
             Screen::Home => Some(format!("Home: {}", self.shared.library.item(self.home.chosen()).body.name)),
             Screen::Workshop => self.workshop.as_ref().map(|workshop| format!("Workshop: {}", workshop.title())),
             Screen::Gym => self.gym.as_ref().map(|gym| format!("Gym: {}", gym.title(&self.shared))),
@@ -140,6 +146,12 @@ impl Shell {
         self.shared.seconds = seconds;
         scene.clear();
 
+        match self.shared.dialogs.show(context) {
+            Some(Answer::Open(path)) => self.open(&path),
+            Some(Answer::Exported(Ok(words))) => self.shared.notices.say(words),
+            Some(Answer::Exported(Err(trouble))) => self.shared.notices.warn(trouble),
+            None => {}
+        }
         let settings = self.shared.settings;
         let from_bar = egui::Panel::top("bar")
             .frame(theme::panel().inner_margin(egui::vec2(12.0, 8.0)))
@@ -152,15 +164,11 @@ impl Shell {
             Screen::Races => self.races.show(ui, scene, &mut self.shared),
             Screen::Lab => self.lab.as_mut().and_then(|lab| lab.show(ui, scene, &mut self.shared)),
         };
-        self.shared.notices.show(context, seconds);
+        if !self.shared.dialogs.is_open() {
+            self.shared.notices.show(context, seconds);
+        }
         from_screen.or(from_bar).into_iter().for_each(|go| self.go(go));
 
-        match self.shared.dialogs.answer() {
-            Some(Answer::Open(path)) => self.open(&path),
-            Some(Answer::Exported(Ok(path))) => self.shared.notices.say(format_args!("Saved {}", path.display())),
-            Some(Answer::Exported(Err(trouble))) => self.shared.notices.warn(trouble),
-            None => {}
-        }
         if settings != self.shared.settings {
             self.shared.notices.report(self.shared.settings.save(self.shared.library.folder()));
         }
@@ -187,10 +195,11 @@ impl Shell {
         (self.trouble, self.since_save) = (trouble, 0.0);
     }
 
-    /// The creature that the screen is about, if it is in the library.
+    /// The creature that was last used. `None` is the Workshop's, while that is not in the library.
     fn subject(&self) -> Option<Id> {
         match self.screen {
-            Screen::Home | Screen::Lab => Some(self.home.chosen().clone()),
+            Screen::Home => Some(self.home.chosen().clone()),
+            Screen::Lab => self.before_lab.clone(),
             Screen::Workshop => self.workshop.as_ref()?.id.clone(),
             Screen::Gym => Some(self.gym.as_ref()?.slot.id.clone()),
             Screen::Races => Some(self.races.racer().clone()),
@@ -198,9 +207,13 @@ impl Shell {
     }
 
     pub fn go(&mut self, go: Go) {
+        if let (Go::Replay | Go::Challenge(_) | Go::Race(None, _), Some(racer)) = (&go, self.subject()) {
+            self.races.field(racer);
+        }
         match go {
             Go::Home => (self.home, self.screen) = (Home::new(&self.shared, self.subject()), Screen::Home),
             Go::Replay => self.screen = Screen::Races,
+            Go::Draft => self.screen = Screen::Workshop,
             Go::Lab => drop(self.enter_lab()),
             Go::Challenge(rival) => {
                 self.races.challenge(rival, None, &mut self.shared);
