@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use sinew_clinic::{Assistance, Helper, Patient, Relay, Session, Symmetry, Therapist};
+use sinew_clinic::{Assistance, Helper, INTERVAL, Patient, Relay, Session, Symmetry, Therapist};
 use sinew_physics::InstructionSet;
 
 use crate::{Folder, number};
@@ -43,6 +43,17 @@ fn the_built_in_model_evens_out_a_patient_that_it_never_saw() {
             });
         assert!(unaided > 4.0 && helped < unaided * 2.0 / 3.0, "{unaided} and {helped}");
     }
+}
+
+#[test]
+fn nothing_but_the_ground_carries_an_unaided_patient_along() {
+    let (patient, simd) = (Patient { is_left: true, severity: 0.75, speed: 1.2 }, InstructionSet::fastest());
+    let mut session = Session::new(patient, Helper::Nobody, Assistance::default(), 0, simd);
+    for sample in 1..1000 {
+        session.advance_to(f64::from(sample) * INTERVAL);
+        assert!(session.worlds().all(|worlds| worlds.inputs.torques.iter().all(|torque| torque[0] == 0.0)));
+    }
+    assert!(!session.has_fallen() && session.moments[900].speed > 0.5);
 }
 
 #[test]

@@ -1,6 +1,8 @@
 use std::fs;
 
-use crate::{Folder, column, table};
+use serde_json::json;
+
+use crate::{Folder, column, number, table};
 
 #[test]
 fn inspect_counts_a_bodys_parts() {
@@ -55,10 +57,59 @@ fn wrong_usage_exits_with_2_and_refused_input_with_1() {
     assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 0);
 }
 
+/// A light weight on a stiff spring, which rings at 50 Hz.
+const RINGING: &str = r#"<OpenSimDocument Version="40000"><Model name="bell"><gravity>0 0 0</gravity>
+    <BodySet><objects><Body name="b"><mass>1</mass><inertia>0.001 0.001 0.001 0 0 0</inertia></Body></objects></BodySet>
+    <JointSet><objects><PinJoint name="j"><socket_parent_frame>/ground</socket_parent_frame>
+    <socket_child_frame>/bodyset/b</socket_child_frame>
+    <coordinates><Coordinate name="q"><default_value>0.1</default_value></Coordinate></coordinates></PinJoint></objects></JointSet>
+    <ForceSet><objects><SpringGeneralizedForce name="s"><coordinate>q</coordinate><stiffness>100</stiffness>
+    </SpringGeneralizedForce></objects></ForceSet></Model></OpenSimDocument>"#;
+
 #[test]
-fn no_command_writes_over_its_own_input() {
+fn simulate_takes_the_step_that_a_motion_needs_and_names_what_it_cannot_follow() {
     let folder = Folder::new();
-    folder.json("generate --seed 3 --out mine.creature.ron");
-    folder.refuses("train mine.creature.ron --seconds 1 --out ./mine.creature.ron", 1, &["also an input"]);
-    assert_eq!(folder.json("inspect mine.creature.ron")["name"], "Legless 3");
+    fs::write(folder.path("a.osim"), RINGING).unwrap();
+    let worst_error = |options: &str| {
+        let report = folder.json(&format!("simulate a.osim --to 0.1 {options} --out a.sto"));
+        let motion = table(&folder.path("a.sto"));
+        let errors = motion.times.iter().zip(column(&motion, "/jointset/j/q/value"));
+        (
+            errors
+                .map(|(time, angle)| (angle - 0.1 * (1e5_f64.sqrt() * time).cos()).abs().to_degrees())
+                .fold(0.0, f64::max),
+            report,
+        )
+    };
+    let usual = number(&folder.json("inspect a.osim")["dt"]);
+    let ((fixed, _), (refined, report)) = (worst_error(&format!("--dt {usual}")), worst_error(""));
+    assert!(fixed > 2.0 && refined < 1.2 && number(&report["dt"]) < usual, "{fixed} and {refined} degrees");
+    assert_eq!(report["not_followed"], json!([]));
+
+    fs::write(folder.path("a.osim"), RINGING.replace(">100<", ">10000<").replace(">0.1<", ">1<")).unwrap();
+    assert_eq!(folder.json("simulate a.osim --to 0.1 --out a.sto")["not_followed"], json!(["q"]));
+}
+
+#[test]
+fn simulate_meets_an_arenas_props() {
+    let folder = Folder::new();
+    let arena = r#"Arena(format: 1, name: "Box", props: [(shape: Crate, at: (2, 0), size: 1, mass: 500)])"#;
+    fs::write(folder.path("a.arena.ron"), arena).unwrap();
+    fs::write(folder.path("s.csv"), "time,ring0_tx_u\n0,8\n").unwrap();
+    let [free, stopped] = ["flat", "a.arena.ron"].map(|arena| {
+        folder.json(&format!("simulate worm --initial s.csv --arena {arena} --to 1.5 --out a.sto"));
+        *column(&table(&folder.path("a.sto")), "com/x").last().unwrap()
+    });
+    assert!(free > 2.0 && stopped < 1.5, "{free} and {stopped}");
+}
+
+#[test]
+fn fit_and_train_say_what_they_changed_and_evaluate_what_it_correlates_with() {
+    let folder = Folder::new();
+    folder.json("evaluate human --starts 1 --motions m");
+    let fit = folder.json("fit human m/00.sto --between 2 4 --out a.sto");
+    let trained = folder.json("train human --reference m/00.sto --between 2 4 --experience 1 --out a.brain");
+    assert!(fit["changes"].to_string().contains("standing") && trained["changes"] == fit["changes"]);
+    assert!(number(&fit["rms_change"]["knee_angle_r"]) < 10.0 && table(&folder.path("a.sto")).times[0] == 2.0);
+    assert_eq!(folder.json("evaluate a.brain --starts 1")["correlations_against"], "the unfitted recording");
 }

@@ -10,9 +10,9 @@ use sinew_clinic::{Pair, Relay, Therapist, Windows, serve};
 use sinew_control::{Brain, Conditions, Entry, Task, Trials, random_stream};
 use sinew_learn::Settings;
 use sinew_model::imu::{Samples, Wearer};
-use sinew_model::motion::{Controls, Motion};
-use sinew_model::reference::WHOLE;
-use sinew_model::{Arena, BodyFormat, BodySource, Reference, Result, Table};
+use sinew_model::motion::{Controls, Motion, WHOLE, Wanted};
+use sinew_model::reference::Fit;
+use sinew_model::{Arena, BodyFormat, BodySource, Result, Table};
 use sinew_physics::{InstructionSet, Model, Worlds};
 
 use crate::Folder;
@@ -126,9 +126,9 @@ fn motions() {
     let coarse = text.lines().take(7).chain(text.lines().skip(7).step_by(5).take(25)).collect::<Vec<_>>().join("\n");
     fuzz(&[coarse], |text| {
         let table = Table::parse(text)?;
-        _ = (Controls::new(&body, &table), Motion::new(&body, &table)?);
+        _ = (Controls::new(&body, &table), Motion::new(&body, &table, Wanted::States)?);
         std::fs::write(&path, text).unwrap();
-        Reference::open(&path, WHOLE, &body, &Arena::flat()).map(drop)
+        Fit::open(&path, WHOLE, &body, &Arena::flat()).map(drop)
     });
 }
 

@@ -73,10 +73,15 @@ impl Desk {
         entries.map(|entry| entry.unwrap().path().display().to_string()).find(|path| path.ends_with(ending))
     }
 
-    /// A row of the screen's pixels that crosses nothing but the ground in the Gym.
-    fn ground(&self) -> Vec<u8> {
+    /// The left end of some rows of the screen.
+    fn pixels(&self, rows: std::ops::Range<usize>) -> Vec<u8> {
         let screen = std::fs::read(self.folder.path("Xvfb_screen0")).unwrap();
-        screen[screen.len() - 4 * 1280 * (720 - 560)..][..4 * 200].to_vec()
+        rows.flat_map(|row| &screen[screen.len() - 4 * 1280 * (720 - row)..][..4 * 200]).copied().collect()
+    }
+
+    /// A row that crosses nothing but the ground in the Gym.
+    fn ground(&self) -> Vec<u8> {
+        self.pixels(560..561)
     }
 }
 
@@ -185,6 +190,9 @@ fn render_draws_the_creature_and_a_gif_of_it_moves() {
     let is_orange = |[r, g, b]: [u8; 3]| r > 150 && g < r - 40 && b < r - 100;
     assert!(picture.pixels().filter(|pixel| is_orange(pixel.0)).count() > 1000);
 
+    folder.json("render hound --time 1.3 --width 320 --out b.png");
+    assert!(image::open(folder.path("b.png")).unwrap().into_rgb8() != picture);
+
     folder.json(concat!(
         "render ",
         env!("CARGO_MANIFEST_DIR"),
@@ -216,4 +224,80 @@ fn the_lab_shows_a_walker_at_once_and_the_clinic_and_the_nursery_run() {
         desk.xdotool(gesture);
         desk.wait_for(title);
     }
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_creature_is_exported_and_opened_with_no_desktop_at_all() {
+    let desk = Desk::new();
+    let _game = desk.launch("Home: Hound");
+    for (gesture, title) in [
+        ("mousemove 370 660 click 1", "Home: Worm"),
+        ("mousemove 50 376 click 1", "Choose a file"),
+        ("sleep 2 key Return", "Home: Worm"),
+    ] {
+        desk.xdotool(gesture);
+        desk.wait_for(title);
+    }
+    desk.wait_until("export", || desk.file("", "Worm.creature.ron").is_some());
+    let text = std::fs::read_to_string(desk.folder.path("Worm.creature.ron")).unwrap();
+    std::fs::write(desk.folder.path("nessie.creature.ron"), text.replace("Worm", "Nessie")).unwrap();
+    // The N must go to the dialog's search, and not draw a new creature.
+    for (gesture, title) in [
+        ("key ctrl+o", "Choose a file"),
+        ("sleep 2 key n sleep 2 type essie", "Choose a file"),
+        ("sleep 2 key Return", "Gym: Nessie"),
+    ] {
+        desk.xdotool(gesture);
+        desk.wait_for(title);
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_gym_tab_opens_the_creature_that_was_last_used() {
+    let desk = Desk::new();
+    desk.folder.json("generate --seed 3 --out a.creature.ron");
+    let _game = desk.launch_with("--saves saves a.creature.ron", "Gym: Legless 3");
+    for (gesture, title) in [
+        ("mousemove 383 22 click 1", "Lab: "),
+        ("mousemove 270 22 click 1", "Gym: Legless 3"),
+        ("mousemove 383 22 click 1", "Lab: "),
+        ("mousemove 335 22 click 1", "Races: Legless 3"),
+    ] {
+        desk.xdotool(gesture);
+        desk.wait_for(title);
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn after_a_restart_the_cups_points_are_never_too_few_and_a_new_screen_has_all_its_letters() {
+    let desk = Desk::new();
+    for course in ["stairs", "hills", "crates"] {
+        let _game = desk.launch_with(&format!("--saves saves {course}"), "Races: Hound");
+        desk.xdotool("key Return");
+        desk.wait_for("Race: Hound");
+    }
+    let _game = desk.launch("Home: Hound");
+    // The cup's heading, which is the button for a new creature at Home.
+    let heading = || desk.pixels(55..80);
+    desk.wait_until("picture", || heading().iter().any(|&it| it > 200));
+    std::thread::sleep(Duration::from_secs(5));
+    let (mut headings, mut titles) = (vec![heading()], Vec::new());
+    desk.xdotool("mousemove 335 22 click 1");
+    let began = Instant::now();
+    while began.elapsed() < Duration::from_secs(15) {
+        // One that is being drawn differs between two looks.
+        headings
+            .extend(Some(heading()).filter(|it| (std::thread::sleep(Duration::from_millis(10)), *it == heading()).1));
+        titles.extend(Some(desk.title()).filter(|title| title.contains("points")));
+    }
+    headings.dedup();
+    titles.dedup();
+    assert!(
+        headings.len() == 2 && titles.len() == 1 && !titles[0].contains(" 0 points"),
+        "{} {titles:?}",
+        headings.len()
+    );
 }

@@ -4,7 +4,7 @@ use std::fs;
 
 use sinew_control::Brain;
 
-use crate::{Folder, number, successes};
+use crate::{Folder, first_and_last_scores, number, successes};
 
 #[test]
 fn the_built_in_humans_walk_climb_and_race() {
@@ -87,14 +87,22 @@ fn a_distilled_policy_keeps_its_teachers_reward() {
     assert!(training.updates() == 0 && student.score > 0.95 * brain.training.score, "{}", student.score);
 }
 
+/// Their own networks and rates take hours, so these are smaller and faster.
 #[test]
-fn the_papers_presets_learn_and_their_brains_open() {
+fn the_papers_presets_learn_from_nothing() {
     let folder = Folder::new();
-    fs::write(folder.path("s.ron"), "(sac: (batch: 60, distils_after: 5, distil_width: 32, distil_updates: 5))")
-        .unwrap();
-    for options in ["human-18 --task imitate --arena lab-stairs", "human --imu human --settings s.ron"] {
-        let trained = folder.json(&format!("train {options} --preset paper --experience 500 --out a.brain"));
-        assert!(number(&trained["updates"]) > 0.0 && trained["diverged"] == false);
+    let ppo = "(network: (width: 48), ppo: (worlds: 64, batch: 256))";
+    let sac = "(network: (width: 32, depth: 2),
+        sac: (worlds: 128, batch: 240, actor_rate: 0.0003, critic_rate: 0.002, tau: 0.04, distils_after: 0))";
+    for (options, settings, gain) in [
+        ("human-18 --task imitate --arena lab-stairs --experience 6000", ppo, 3.0),
+        ("human --imu human --experience 12000", sac, 1.25),
+    ] {
+        fs::write(folder.path("s.ron"), settings).unwrap();
+        let trained = folder
+            .json(&format!("train {options} --preset paper --settings s.ron --threads 2 --curve a.csv --out a.brain"));
+        let [first, last] = first_and_last_scores(&folder.path("a.csv"));
+        assert!(first > 0.0 && last > gain * first, "{options}: from {first} to {last}");
         assert_eq!(folder.json("evaluate a.brain")["score"], trained["score"]);
     }
 }

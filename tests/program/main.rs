@@ -8,6 +8,7 @@ mod fuzz;
 mod game;
 mod humans;
 mod networks;
+mod outputs;
 mod racing;
 mod shared;
 mod training;
@@ -45,6 +46,13 @@ impl Folder {
         self.command(arguments).output().unwrap()
     }
 
+    fn names(&self, folder: &str) -> Vec<String> {
+        let entries = std::fs::read_dir(self.path(folder)).unwrap();
+        let mut names: Vec<_> = entries.map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
     #[track_caller]
     fn json(&self, arguments: &str) -> Value {
         let output = self.run(&format!("{arguments} --json"));
@@ -69,6 +77,13 @@ fn successes(evaluation: &Value) -> usize {
 #[track_caller]
 fn number(value: &Value) -> f64 {
     value.as_f64().unwrap()
+}
+
+/// The learner's own at its first test and at its last, from a `--curve`. A champion's score cannot tell if it learns.
+fn first_and_last_scores(curve: &Path) -> [f64; 2] {
+    let text = std::fs::read_to_string(curve).unwrap();
+    let scores: Vec<_> = text.lines().skip(1).map(|line| line.split(',').nth(2).unwrap().parse().unwrap()).collect();
+    [scores[0], scores[scores.len() - 1]]
 }
 
 fn table(path: &Path) -> Table {

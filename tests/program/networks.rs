@@ -6,7 +6,7 @@ use serde_json::Value;
 use sinew_control::{Brain, Task};
 use sinew_learn::Settings;
 
-use crate::Folder;
+use crate::{Folder, first_and_last_scores, number};
 
 fn metres_and_upright(folder: &Folder, brain: &str) -> (f64, usize) {
     let evaluation = folder.json(&format!("evaluate {brain} --seed 7"));
@@ -31,19 +31,31 @@ fn each_method_teaches_the_hound_to_run_from_nothing_and_its_brain_races() {
 }
 
 #[test]
-fn a_gait_is_copied_into_a_network_and_any_method_goes_on_from_that() {
+fn a_gait_is_copied_into_a_network() {
     let folder = Folder::new();
     let copied = folder.json("train beetle --method ppo --from beetle --experience 9000 --out a.brain")["score"]
         .as_f64()
         .unwrap();
+    assert!(Brain::open(&folder.path("a.brain")).unwrap().0.controller.network().is_some());
     assert!(copied > 0.85 * folder.json("evaluate beetle")["score"].as_f64().unwrap(), "{copied}");
-    for method in ["ppo", "sac", "ddpg", "cma"] {
-        let next =
-            folder.json(&format!("train beetle --method {method} --from a.brain --experience 3000 --out b.brain"));
-        let brain = Brain::open(&folder.path("b.brain")).unwrap().0;
-        assert!(next["score"].as_f64() > Some(0.9 * copied) && brain.controller.network().is_some(), "{method}");
-    }
     folder.refuses("train hound --method sac --from a.brain --seconds 1 --out c.brain", 1, &["other joints"]);
+}
+
+#[test]
+fn any_method_improves_on_a_network_that_it_is_given() {
+    let folder = Folder::new();
+    folder.json("train beetle --experience 700 --out gait.brain");
+    let given =
+        number(&folder.json("train beetle --method ppo --from gait.brain --experience 3000 --out a.brain")["score"]);
+    fs::write(folder.path("s.ron"), "(sac: (warm_up: 300, gentleness: 1), ddpg: (warm_up: 300, gentleness: 1))")
+        .unwrap();
+    for method in ["ppo", "sac", "ddpg", "cma"] {
+        let options = "--from a.brain --settings s.ron --experience 25000 --threads 2 --curve a.csv --out b.brain";
+        folder.json(&format!("train beetle --method {method} {options}"));
+        let [first, last] = first_and_last_scores(&folder.path("a.csv"));
+        assert!(first == given && last > 1.15 * given, "{method}: from {first} to {last}");
+        assert!(Brain::open(&folder.path("b.brain")).unwrap().0.controller.network().is_some());
+    }
 }
 
 #[test]
@@ -62,9 +74,13 @@ fn a_seed_repeats_and_resuming_goes_on_with_the_optimiser() {
                 .starts_with("wall_seconds,simulated_seconds,score,best_score\n")
         );
 
-        let resumed = folder.json("train worm --resume --experience 1 --out a.brain");
+        // It is too short to make as many updates again by itself.
+        let resumed = folder.json("train worm --resume --experience 1200 --out a.brain");
         assert!(resumed["method"] == method && resumed["score"].as_f64() >= trained["score"].as_f64());
-        assert!(trained["updates"].as_u64() > Some(50) && resumed["updates"].as_u64() >= trained["updates"].as_u64());
+        assert!(
+            trained["updates"].as_u64() > Some(50) && resumed["updates"].as_u64() > trained["updates"].as_u64(),
+            "{trained} {resumed}"
+        );
     }
     fs::write(folder.path("a.brain.checkpoint"), &fs::read(folder.path("a.brain.checkpoint")).unwrap()[..5000])
         .unwrap();

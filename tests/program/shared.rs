@@ -7,7 +7,7 @@ use sinew_control::Task;
 use sinew_control::environment::{Ledger, observe_body};
 use sinew_learn::Lesson;
 use sinew_model::BodySource;
-use sinew_model::motion::Motion;
+use sinew_model::motion::{Motion, Wanted};
 use sinew_model::signal::mean;
 use sinew_physics::{InstructionSet, Worlds};
 
@@ -86,7 +86,9 @@ fn the_environment_observes_and_rewards_as_learn_to_move_does() {
     for (trial, body) in [("walk_planar", "human-planar"), ("walk_3d", "human")] {
         let (source, body) = BodySource::open(body.as_ref()).unwrap();
         let setting = Lesson::new(source, body.into(), Task::Target).setting(InstructionSet::fastest());
-        let states = Motion::open(setting.body(), format!("{DATA}/opensim/{trial}/states.sto").as_ref()).unwrap();
+        let states =
+            Motion::open(setting.body(), format!("{DATA}/opensim/{trial}/states.sto").as_ref(), Wanted::States)
+                .unwrap();
         let (theirs, mut worlds) = (
             table(format!("{DATA}/opensim/{trial}/observations.sto").as_ref()),
             Worlds::new(setting.model.clone(), setting.instructions, 1),
@@ -147,5 +149,20 @@ fn real_sensors_are_read_or_get_a_message() {
         let rms = (mean(gaps.iter().map(|it| it * it)) - mean(gaps.iter().copied()).powi(2)).sqrt();
         println!("Xsens, {axis}: fusion is {rms:.2} degrees RMS from the sensor's own orientation");
         assert!(rms < 0.75 && rms > 0.0);
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn opensims_own_treadmill_walk_travels_and_rajagopals_knees_bend() {
+    let folder = Folder::new();
+    for (subject, speeds) in [("treadmill/coordinates.mot", 1.0..1.2), ("overground/coordinates.sto", 1.0..1.5)] {
+        let fit = folder.json(&format!("fit human {DATA}/subjects/{subject} --out a.sto"));
+        let fitted = table(&folder.path("a.sto"));
+        let [x, knee] = ["ground_pelvis/pelvis_tx", "knee_r/knee_angle_r"]
+            .map(|it| column(&fitted, &format!("/jointset/{it}/value")));
+        let seconds = number(&fit["to"]) - number(&fit["from"]);
+        assert!(speeds.contains(&((x[(100.0 * seconds) as usize] - x[0]) / seconds)), "{subject}");
+        assert!(knee.iter().all(|&angle| angle < 0.1) && knee.iter().any(|&angle| angle < -1.0), "{subject}");
     }
 }

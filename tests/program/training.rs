@@ -1,8 +1,9 @@
 use std::fs;
 
 use serde_json::Value;
-use sinew_control::Brain;
-use sinew_model::{BodySource, STARTERS};
+use sinew_control::{Brain, Entry, Trials};
+use sinew_model::{Arena, BodySource, STARTERS};
+use sinew_physics::InstructionSet;
 
 use crate::{Folder, column, table};
 
@@ -87,7 +88,7 @@ fn a_seed_and_an_experience_give_the_same_brain_on_any_threads_and_instructions(
     };
     let first = brain("--seed 4 --threads 1");
     assert_ne!(first, brain("--seed 5"));
-    for instructions in sinew_physics::InstructionSet::available() {
+    for instructions in InstructionSet::available() {
         assert_eq!(first, brain(&format!("--seed 4 --threads 3 --simd {instructions}")), "with {instructions}");
     }
 }
@@ -136,4 +137,26 @@ fn a_damaged_brain_is_refused() {
         fs::write(folder.path("b.brain"), damaged).unwrap();
         folder.refuses("evaluate b.brain", 1, &["b.brain", word]);
     }
+}
+
+#[test]
+fn a_trial_that_is_restarted_has_its_props_back() {
+    let (brain, body) = Brain::open_for("hound".as_ref(), &Arena::built_in("crates").unwrap()).unwrap();
+    let setting = brain.setting(body, InstructionSet::fastest());
+    let conditions = setting.conditions(0, 0);
+    let mut trials = Trials::new(setting, &[Entry { controller: &brain.controller, conditions: &conditions }], 60.0);
+    let set_down: Vec<_> = trials.props(0).collect();
+    (0..600).for_each(|_| trials.tick());
+    assert!(trials.props(0).zip(&set_down).any(|(now, then)| now.0.distance(then.0) > 0.3));
+    trials.restart(vec![(0, conditions)]);
+    assert_eq!(trials.props(0).collect::<Vec<_>>(), set_down);
+}
+
+#[test]
+fn a_trial_whose_energy_outruns_its_muscles_earns_nothing() {
+    let (brain, body) = Brain::open("hound".as_ref()).unwrap();
+    let mut driven = sinew_model::Body::clone(&body);
+    driven.springs.push(sinew_model::body::Spring { coordinate: 3, stiffness: 2000.0, rest: 40.0, damping: 0.0 });
+    let outcome = brain.setting(driven.into(), InstructionSet::fastest()).evaluate(&brain.controller, 0, 1)[0];
+    assert!(outcome.blew_up && !outcome.success && outcome.score <= 0.0 && outcome.distance <= 0.0, "{outcome:?}");
 }
