@@ -57,13 +57,13 @@ fn wrong_usage_exits_with_2_and_refused_input_with_1() {
     assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 0);
 }
 
-/// A light weight on a stiff spring, which rings at 50 Hz.
+/// A light weight on a stiff spring, which rings at 100 Hz.
 const RINGING: &str = r#"<OpenSimDocument Version="40000"><Model name="bell"><gravity>0 0 0</gravity>
     <BodySet><objects><Body name="b"><mass>1</mass><inertia>0.001 0.001 0.001 0 0 0</inertia></Body></objects></BodySet>
     <JointSet><objects><PinJoint name="j"><socket_parent_frame>/ground</socket_parent_frame>
     <socket_child_frame>/bodyset/b</socket_child_frame>
     <coordinates><Coordinate name="q"><default_value>0.1</default_value></Coordinate></coordinates></PinJoint></objects></JointSet>
-    <ForceSet><objects><SpringGeneralizedForce name="s"><coordinate>q</coordinate><stiffness>100</stiffness>
+    <ForceSet><objects><SpringGeneralizedForce name="s"><coordinate>q</coordinate><stiffness>400</stiffness>
     </SpringGeneralizedForce></objects></ForceSet></Model></OpenSimDocument>"#;
 
 #[test]
@@ -71,22 +71,22 @@ fn simulate_takes_the_step_that_a_motion_needs_and_names_what_it_cannot_follow()
     let folder = Folder::new();
     fs::write(folder.path("a.osim"), RINGING).unwrap();
     let worst_error = |options: &str| {
-        let report = folder.json(&format!("simulate a.osim --to 0.1 {options} --out a.sto"));
+        let report = folder.json(&format!("simulate a.osim --to 0.3 {options} --out a.sto"));
         let motion = table(&folder.path("a.sto"));
         let errors = motion.times.iter().zip(column(&motion, "/jointset/j/q/value"));
         (
             errors
-                .map(|(time, angle)| (angle - 0.1 * (1e5_f64.sqrt() * time).cos()).abs().to_degrees())
+                .map(|(time, angle)| (angle - 0.1 * (4e5_f64.sqrt() * time).cos()).abs().to_degrees())
                 .fold(0.0, f64::max),
             report,
         )
     };
     let usual = number(&folder.json("inspect a.osim")["dt"]);
     let ((fixed, _), (refined, report)) = (worst_error(&format!("--dt {usual}")), worst_error(""));
-    assert!(fixed > 2.0 && refined < 1.2 && number(&report["dt"]) < usual, "{fixed} and {refined} degrees");
+    assert!(fixed > 5.0 && refined < 1.0 && number(&report["dt"]) < usual, "{fixed} and {refined} degrees");
     assert_eq!(report["not_followed"], json!([]));
 
-    fs::write(folder.path("a.osim"), RINGING.replace(">100<", ">10000<").replace(">0.1<", ">1<")).unwrap();
+    fs::write(folder.path("a.osim"), RINGING.replace(">400<", ">10000<").replace(">0.1<", ">1<")).unwrap();
     assert_eq!(folder.json("simulate a.osim --to 0.1 --out a.sto")["not_followed"], json!(["q"]));
 }
 
