@@ -17,8 +17,8 @@ static WEARER: LazyLock<Brain> =
 const FEEDBACK: f32 = 0.15;
 /// How much the starts differ, beside those that score a brain. From some of those, even a healthy walker topples backward.
 const ROUGHNESS: f64 = 0.3;
-/// A recording leaves out the start, in which the two fall into step, and the last of a walk that ends in a fall.
-const SETTLING_SECONDS: f64 = 2.0;
+/// A recording leaves out so much of the end of a walk that ends in a fall.
+const FALLING_SECONDS: f64 = 2.0;
 const WALK_SECONDS: f64 = 12.0;
 
 pub enum Helper {
@@ -148,16 +148,17 @@ impl Session {
 
 impl Pair {
     /// Walks of a patient with a therapist, each at a stiffness of its own, for about so many seconds in all.
+    /// Each begins at rest, since a model that has never seen a patient set off trips them up.
     pub fn simulated(seed: u64, index: u64, seconds: f64, instructions: InstructionSet) -> Self {
         let (patient, mut random) = (Patient::drawn(seed, index), random_stream(!seed, index));
         let count = (seconds / WALK_SECONDS).ceil();
         let walk = |_| {
             let assistance = Assistance { stiffness: random.random_range(30.0..100.0), ..Assistance::default() };
             let mut session = Session::new(patient, Helper::Therapist, assistance, random.random(), instructions);
-            session.advance_to(SETTLING_SECONDS + seconds / count);
-            let margin = (SETTLING_SECONDS / INTERVAL) as usize;
+            session.advance_to(seconds / count);
+            let margin = (FALLING_SECONDS / INTERVAL) as usize;
             let end = session.moments.len().saturating_sub(if session.has_fallen() { margin } else { 0 });
-            session.moments[..end].iter().skip(margin).flat_map(|it| Some([it.patient, it.helper?])).collect()
+            session.moments[..end].iter().flat_map(|it| Some([it.patient, it.helper?])).collect()
         };
         Self { walks: (0..count as usize).map(walk).collect() }
     }
