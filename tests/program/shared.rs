@@ -54,7 +54,7 @@ fn gait_models_replay_opensims_trials() {
         let moving: Vec<_> =
             angles.filter(|(_, values)| values.iter().any(|value| (value - values[0]).abs() > 1e-6)).collect();
 
-        for (step, limit) in [("", 0.75), ("--dt 0.0001", 0.2)] {
+        for (step, limit) in [("--dt 0.001", 0.75), ("", 0.3), ("--dt 0.0001", 0.2)] {
             let window = |row: usize| {
                 folder.json(&format!(
                     "simulate {inputs} --from {} --to {} {step} --out a.sto",
