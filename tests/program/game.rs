@@ -246,7 +246,7 @@ fn a_creature_is_exported_and_opened_with_no_desktop_at_all() {
     for (gesture, title) in [
         ("key ctrl+o", "Choose a file"),
         ("sleep 2 key n sleep 2 type essie", "Choose a file"),
-        ("sleep 2 key Return", "Gym: Nessie"),
+        ("sleep 2 key Return sleep 2 key Return", "Gym: Nessie"),
     ] {
         desk.xdotool(gesture);
         desk.wait_for(title);

@@ -137,7 +137,7 @@ impl Rows<'_> {
             ticks.push((row, tick + wraps));
             last = tick;
         }
-        require!(ticks.len() > 1, "the times in {name:?} never change");
+        require!(ticks.len() > 1, "the times in {name:?} never change, as when a spreadsheet has rounded them");
         Ok(ticks)
     }
 
