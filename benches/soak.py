@@ -30,7 +30,10 @@ def trouble(sinew: str, seed: int) -> str | None:
             file = Path(folder, "a.creature.ron")
             pattern = rf"{field}: ([0-9.e-]+)"
             file.write_text(re.sub(pattern, lambda it: f"{field}: {float(it[1]) * factor}", file.read_text()))
-        slack = run("simulate", "a.creature.ron", "--to=2", "--out=a.sto")
+        # At the step that training takes, which `simulate` would shorten.
+        slack = run("inspect", "a.creature.ron")
+        if slack.returncode == 0:
+            slack = run("simulate", "a.creature.ron", "--to=2", f"--dt={json.loads(slack.stdout)['dt']}", "--out=a.sto")
         if slack.returncode == 1 and seed % 4 == 3 and "finite" not in slack.stderr:
             return "refused"
         trained = run("train", "a.creature.ron", "--experience=100", "--out=a.brain")
