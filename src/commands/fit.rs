@@ -4,11 +4,10 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use serde_json::json;
 use sinew_model::human::Legs;
-use sinew_model::motion::WHOLE;
 use sinew_model::output::{Kind, Output};
 use sinew_model::{Arena, BodySource, reference};
 
-use super::{Report, number_in, save};
+use super::{Report, number_in, part, save};
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -32,8 +31,7 @@ impl Fit {
         let output = Output::new(&self.out, Kind::FIT, [&self.body, &self.motion, &self.arena])?;
         let (body, arena) = (BodySource::open(&self.body)?.1, Arena::open(&self.arena)?);
         Legs::of(&body).with_context(|| self.body.display().to_string())?;
-        let between = self.between.map_or(WHOLE, |times| [times[0], times[1]]);
-        let fit = reference::Fit::open(&self.motion, between, &body, &arena)?;
+        let fit = reference::Fit::open(&self.motion, part(self.between.as_deref()), &body, &arena)?;
         let kept = save(output, |out| fit.write_sto(&body, out))?;
 
         let ([from, to], rows) = (fit.reference.span(), fit.reference.rows.len());

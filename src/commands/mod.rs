@@ -170,9 +170,14 @@ pub struct Recording {
     between: Option<Vec<f64>>,
 }
 
+/// Of a recording, from the two times of `--between`.
+fn part(between: Option<&[f64]>) -> [f64; 2] {
+    between.map_or(sinew_model::motion::WHOLE, |times| [times[0], times[1]])
+}
+
 impl Recording {
     fn between(&self) -> [f64; 2] {
-        self.between.as_ref().map_or(sinew_model::motion::WHOLE, |times| [times[0], times[1]])
+        part(self.between.as_deref())
     }
 }
 

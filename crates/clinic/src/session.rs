@@ -85,7 +85,7 @@ impl Walker {
     /// By one sample's interval. Nothing acts on it but its muscles, the ground, and these torques at its hips and knees.
     fn advance(&mut self, torques: [f32; 4]) {
         let (model, joints) = (self.trials.worlds().model().clone(), self.joints());
-        let (_, inputs) = self.trials.worlds_mut().readings_and_inputs();
+        let inputs = &mut self.trials.worlds_mut().inputs;
         joints.into_iter().zip(torques).for_each(|(joint, torque)| inputs.torques[joint][0] = torque);
         for _ in 0..(INTERVAL / model.dt()).round() as u32 {
             self.trials.worlds_mut().advance(1);

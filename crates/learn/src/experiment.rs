@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use sinew_control::{Brain, Sensor, Task, Terms};
 use sinew_model::human::{Human, Legs};
+use sinew_model::motion::{Motion, Wanted};
 use sinew_model::reference::Fit;
 use sinew_model::{Arena, Body, BodySource, Reference, Result};
 
@@ -68,13 +69,14 @@ impl Lesson {
     /// Imitates a recording, on whichever of these arenas fits its footsteps and rises most as it does.
     /// Also returns what fitting it changed.
     pub fn imitating(&self, path: &Path, between: [f64; 2], arenas: &[&Arena]) -> Result<(Self, Vec<String>)> {
+        let (legs, motion) = (Legs::of(&self.body)?, Motion::open(&self.body, path, Wanted::Poses(between))?);
         let on = |arena: &Arena| {
-            let Fit { reference, changes, .. } = Fit::open(path, between, &self.body, arena)?;
+            let Fit { reference, changes, .. } =
+                Fit::new(&motion, between, &self.body, &legs, arena).map_err(|it| it.within(path.display()))?;
             let usual = Self::new(self.source.clone(), self.body.clone(), Task::Imitate);
             let terms = Terms { reference: Some(reference), ..Terms::default() };
             Ok((Self { arena: arena.clone(), terms, ..usual }, changes))
         };
-        let legs = Legs::of(&self.body)?;
         let misfit = |(Self { arena, terms, .. }, _): &(Self, _)| {
             let rows = terms.reference.as_ref().map_or(&[][..], Reference::original);
             let [first, last] = [&rows[0], &rows[rows.len() - 1]]

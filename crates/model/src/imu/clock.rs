@@ -12,6 +12,8 @@ use crate::{Refusal, Result, Table, refuse, require};
 pub const LONGEST_PAUSE: f64 = 0.5;
 /// So many rows may share one time, as when they came by radio in one packet.
 const MOST_IN_A_PACKET: usize = 8;
+/// No more columns than this are tried as a clock, or as a counter.
+const MOST_TRIED: usize = 8;
 
 /// Samples a second, from outside the table's own clock.
 #[derive(Clone, Copy)]
@@ -86,7 +88,7 @@ impl Rows<'_> {
         let left = &clocks[..clocks.partition_point(|clock| clock.0 < self.column)];
         let own = left.len() - left.chunk_by(|a, b| b.0 == a.0 + 1).last().map_or(0, <[_]>::len);
         clocks.rotate_left(own);
-        clocks.truncate(MOST_IN_A_PACKET);
+        clocks.truncate(MOST_TRIED);
         clocks
     }
 
@@ -148,7 +150,7 @@ impl Rows<'_> {
             let cells: Vec<_> = self.table.cells(column).collect();
             3 * cells.array_windows().filter(|[a, b]| b - a == 1.0).count() > cells.len()
         };
-        let named = (0..self.table.names.len()).filter(is_named).take(MOST_IN_A_PACKET);
+        let named = (0..self.table.names.len()).filter(is_named).take(MOST_TRIED);
         match named.chain(self.clocks().into_iter().map(|(column, _)| column)).find(goes_up_by_one) {
             Some(column) => {
                 self.ticks(column).map_err(|it| Refusal(format!("{it}; if that is a pause, split it there")))

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::channels::words_and_unit;
-use super::layouts::{APPLES_TITLES, Channel, INSTRUMENTS, SENSOR_LOGGER, SPELLINGS, TwoSigns};
+use super::layouts::{APPLES_TITLES, Channel, FORCES, INSTRUMENTS, SENSOR_LOGGER, SPELLINGS, TwoSigns};
 use crate::table::LIMIT_MB;
 use crate::{Refusal, Result, Table, file, foreign, refuse};
 
@@ -62,14 +62,14 @@ pub fn files_of(path: &Path) -> Vec<PathBuf> {
 }
 
 fn has_force(titles: &[String]) -> bool {
-    [Channel::Force, Channel::Linear, Channel::Free].iter().any(|channel| channel.is_among(titles))
+    FORCES.iter().any(|channel| channel.is_among(titles))
 }
 
 fn has_channel(titles: &[String]) -> bool {
     SPELLINGS.iter().any(|spelling| spelling.channel.is_among(titles))
 }
 
-/// Delsys calls a clock `X`, but never beside a `Y` and a `Z`.
+/// With the instrument's name before each, unless they name a channel by themselves.
 fn titled(titles: &[String], stem: Option<&str>) -> Vec<String> {
     let stem = stem.filter(|_| !has_channel(titles));
     titles.iter().map(|title| stem.map_or(title.clone(), |stem| format!("{stem} {title}"))).collect()

@@ -55,7 +55,8 @@ impl Samples {
         let is_moot = as_degrees < 0.01 && as_radians > 2.0 * as_degrees && usual_rate > 0.05;
         let found = if are_radians && !is_moot { 1.0 } else { degree };
         let is_sound = |&factor: &f64| {
-            let unexplained = self.unexplained(factor);
+            let known = [(1.0, as_radians), (degree, as_degrees)].into_iter().find(|it| it.0 == factor);
+            let unexplained = known.map_or_else(|| self.unexplained(factor), |it| it.1);
             unexplained < MOST_UNEXPLAINED
                 && (factor >= found || !(is_deaf(factor) || unexplained > 3.0 * as_radians + 0.1))
         };

@@ -18,6 +18,9 @@ pub enum Channel {
     Matrix,
 }
 
+/// What may stand for an accelerometer, the most wanted first.
+pub const FORCES: [Channel; 3] = [Channel::Force, Channel::Linear, Channel::Free];
+
 /// A title names a part of a channel if it has one of the stems, one of the marks if there are any, none of the words
 /// that rule it out, and the part.
 pub struct Spelling {

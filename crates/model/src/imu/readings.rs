@@ -6,7 +6,7 @@ use glam::{DMat3, DQuat, DVec3, DVec4, EulerRot};
 
 use super::clock::Rate;
 use super::export::{Export, Found};
-use super::layouts::Channel;
+use super::layouts::{Channel, FORCES};
 use super::series::Series;
 use super::{RATES, Samples};
 use crate::signal::{mean, quantile};
@@ -32,8 +32,7 @@ fn usual_length(vectors: &[DVec3]) -> f64 {
 
 impl Export {
     pub(super) fn samples(&self, given_rate: Option<f64>) -> Result<Samples> {
-        let mut kinds = [Channel::Force, Channel::Linear, Channel::Free].into_iter();
-        let first = kinds.find_map(|kind| self.find(kind).map(|found| Some((kind, found?))).transpose());
+        let first = FORCES.into_iter().find_map(|kind| self.find(kind).map(|found| Some((kind, found?))).transpose());
         let Some((kind, accelerometer)) = first.transpose()? else {
             refuse!("lacks one of the accelerometer's three axes")
         };

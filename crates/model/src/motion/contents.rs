@@ -63,8 +63,7 @@ pub fn declared(table: &Table) -> Option<&'static str> {
     let stem = table.file_name.rsplit_once('.').map_or("", |(stem, _)| stem);
     let is_meant = |sign: &&Sign| sign.names.contains(&&*name) || sign.file_endings.iter().any(|it| stem.ends_with(it));
     // Only OpenSim's own headers name a table so. In any other, that line is a person's title.
-    let is_opensims = table.preamble.iter().any(|line| line.starts_with("endheader"));
-    let by_name = SIGNS.iter().filter(|_| is_opensims).find(is_meant).map(|sign| sign.holds);
+    let by_name = SIGNS.iter().filter(|_| table.has_header()).find(is_meant).map(|sign| sign.holds);
     by_name.or((table.stated("datatype") == Some("vec3")).then_some(MARKERS))
 }
 

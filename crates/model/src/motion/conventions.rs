@@ -48,13 +48,12 @@ impl Motion {
         if is_versioned || table.names.iter().any(|name| name.ends_with("/value")) {
             return Ok(false);
         }
-        let has_header = table.preamble.iter().any(|line| line.starts_with("endheader"));
         // A joint seldom makes a whole turn. A root does, so it has a say only where nothing else has.
         let largest = |is_root: bool| {
             let angles = body.coordinates.iter().enumerate().filter(|(_, it)| it.is_angle && (it.bone == 0) == is_root);
             angles.map(|(index, _)| self.largest(index)).fold(0.0, f64::max)
         };
-        Ok((has_header && table.file_name.ends_with(".mot")) || largest(largest(false) == 0.0) > TAU)
+        Ok((table.has_header() && table.file_name.ends_with(".mot")) || largest(largest(false) == 0.0) > TAU)
     }
 
     /// A joint that could not make the whole turn that it would in radians: one of a leg, one with a limit, or in a body

@@ -39,7 +39,8 @@ impl Fit {
         Self::new(&motion, between, body, &legs, arena).map_err(|refusal| refusal.within(path.display()))
     }
 
-    fn new(motion: &Motion, between: [f64; 2], body: &Body, legs: &Legs, arena: &Arena) -> Result<Self> {
+    /// `legs` are the body's.
+    pub fn new(motion: &Motion, between: [f64; 2], body: &Body, legs: &Legs, arena: &Arena) -> Result<Self> {
         let ((first_time, mut whole), mut changes) = (resampled(motion, between, body, legs)?, motion.notes.clone());
         let is_resting =
             |&index: &usize| body.is_free(index) && !motion.has(index) && ![legs.tx, legs.ty].contains(&index);

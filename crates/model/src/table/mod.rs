@@ -193,6 +193,11 @@ impl Table {
         Ok(())
     }
 
+    /// Whether the lines above its titles are an OpenSim header.
+    pub fn has_header(&self) -> bool {
+        self.preamble.iter().any(|line| line.starts_with("endheader"))
+    }
+
     /// The value of a `key=value` line above the titles.
     pub fn stated(&self, key: &str) -> Option<&str> {
         let value = |line| Some(str::trim_start(str::strip_prefix(line, key)?).strip_prefix('=')?.trim());

@@ -94,13 +94,11 @@ impl Field {
     ) -> (Touch<S>, Mask<S>) {
         let zero = centre.x.all(0.0);
         let (mut touch, mut crossed) = (Touch { centre, normal: Vector::new(zero, zero, zero), depth: zero }, zero);
-        for lane in 0..Real::<S>::WIDTH {
-            if worlds.select(1.0, 0.0).lanes()[lane] > 0.0 {
-                let [from, to] = [way[0].lane(lane), way[1].lane(lane)];
-                let wall = self.wall(if from.is_nan() { to } else { from }, to, radius);
-                touch.normal.set_lane(lane, wall.normal);
-                (touch.depth.lanes()[lane], crossed.lanes()[lane]) = (wall.depth, f32::from(wall.is_crossed));
-            }
+        for lane in worlds.true_lanes() {
+            let [from, to] = [way[0].lane(lane), way[1].lane(lane)];
+            let wall = self.wall(if from.is_nan() { to } else { from }, to, radius);
+            touch.normal.set_lane(lane, wall.normal);
+            (touch.depth.lanes()[lane], crossed.lanes()[lane]) = (wall.depth, f32::from(wall.is_crossed));
         }
         (touch, crossed.above(0.0))
     }

@@ -17,8 +17,9 @@ pub fn advance<S: Simd>(batch: &mut Batch<S>, model: &Model) {
         let (dofs, most) =
             (&mut batch.dofs[ball.first_dof..][..3], model.joint_forces.springs[ball.first_dof].max_speed);
         let spin = Vector::new(dofs[0].speed, dofs[1].speed, dofs[2].speed);
-        if spin.dot(spin).above(most * most).any() {
-            let share = spin.dot(spin).above(most * most).select(spin.length().recip() * most, 1.0);
+        let is_too_fast = spin.dot(spin).above(most * most);
+        if is_too_fast.any() {
+            let share = is_too_fast.select(spin.length().recip() * most, 1.0);
             for dof in dofs {
                 dof.speed = dof.speed * share;
             }

@@ -9,7 +9,7 @@ use glam::{Mat3, Vec3};
 
 use super::state::Batch;
 use crate::Model;
-use crate::vector::{Real, Rotation};
+use crate::vector::Rotation;
 
 /// In radians a step. It sets in here, and is whole at twice this.
 const FAST: f32 = 0.04;
@@ -22,7 +22,7 @@ pub fn steady<S: Simd>(batch: &mut Batch<S>, model: &Model, first: usize) {
     if !is_fast.any() {
         return;
     }
-    for lane in (0..Real::<S>::WIDTH).filter(|&lane| is_fast.select(1.0, 0.0).lanes()[lane] > 0.0) {
+    for lane in is_fast.true_lanes() {
         let (centre, change) = change_of_spin(batch, model, lane);
         for index in model.skeleton.links[1].dofs.clone() {
             let dof = &mut batch.dofs[index];

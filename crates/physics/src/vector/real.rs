@@ -149,6 +149,13 @@ impl<S: Simd> Mask<S> {
     pub fn any(self) -> bool {
         self.0.any_true()
     }
+
+    /// Those in which it is true, for rare work that is done one world at a time.
+    #[inline(always)]
+    pub fn true_lanes(self) -> impl Iterator<Item = usize> {
+        let mut ones = self.select(1.0, 0.0);
+        (0..Real::<S>::WIDTH).filter(move |&lane| ones.lanes()[lane] > 0.0)
+    }
 }
 
 macro_rules! arithmetic {
