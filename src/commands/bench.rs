@@ -10,7 +10,7 @@ use serde_json::json;
 use sinew_control::{random_stream, set_down, stray};
 use sinew_model::motion::{Controls, Frame, Motion, Wanted};
 use sinew_model::{Arena, Body, BodySource};
-use sinew_physics::{LANES, Model, TICK, Worlds, default_steps_per_tick};
+use sinew_physics::{Ground, LANES, Model, TICK, Worlds, default_steps_per_tick};
 
 use super::{Options, Report, number_in};
 
@@ -50,12 +50,12 @@ impl Bench {
         let body = Arc::new(BodySource::open(&self.body)?.1);
         let arena = Arena::open(&self.arena)?;
         let windows = self.windows(&body, &arena, options.seed)?;
-        let model = Model::new(body.clone(), &arena, default_steps_per_tick(&body));
+        let (model, ground) = (Model::new(body.clone(), default_steps_per_tick(&body)), Ground::new(&arena.terrain));
         let (instructions, count) = (options.instructions()?, usize::from(self.worlds));
 
         let (began, cpu_began) = (Instant::now(), ProcessTime::now());
         let counts = rayon::broadcast(|thread| {
-            let mut worlds = Worlds::new(model.clone(), instructions, count);
+            let mut worlds = Worlds::new(model.clone(), ground.clone(), instructions, count);
             let mut random = random_stream(options.seed, thread.index() as u64);
             let (mut finished, mut failed) = (0, 0);
             while finished + failed == 0 || began.elapsed().as_secs_f64() < self.seconds {

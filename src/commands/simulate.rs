@@ -54,11 +54,9 @@ impl Simulate {
         if !(from..=from + MAX_SECONDS).contains(&self.to) {
             wrong_usage(format!("--to must be from the start time, {from} s, to {MAX_SECONDS} s after it"));
         }
-        let model =
-            Model::new(body.clone(), &arena, self.dt.map_or_else(|| default_steps_per_tick(&body), steps_per_tick));
+        let model = Model::new(body.clone(), self.dt.map_or_else(|| default_steps_per_tick(&body), steps_per_tick));
         let playback = Playback::new(model.clone(), &arena, options.instructions()?, (from, &start), controls.as_ref());
-        let mut refinement =
-            if self.dt.is_some() { Refinement::none(playback) } else { Refinement::new(playback, &arena) };
+        let mut refinement = if self.dt.is_some() { Refinement::none(playback) } else { Refinement::new(playback) };
 
         let rows = ((self.to - from) / TICK - 1e-4).ceil() as usize + 1;
         let times: Vec<_> = (0..rows).map(|row| self.to.min(from + row as f64 * TICK)).collect();

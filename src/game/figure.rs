@@ -118,7 +118,7 @@ impl Figure {
     pub fn draw(&self, scene: &mut Scene, stance: &Stance) {
         self.draw_bones(scene, stance, |bone| Paint::Solid(self.colours[bone]));
         self.draw_eyes(scene, stance);
-        self.draw_ties(scene, stance);
+        self.draw_braces(scene, stance);
         (0..self.body.muscles.len()).for_each(|muscle| self.draw_muscle(scene, stance, muscle));
     }
 
@@ -142,11 +142,11 @@ impl Figure {
         }
     }
 
-    pub fn draw_ties(&self, scene: &mut Scene, stance: &Stance) {
-        for tie in &self.body.ties {
-            let (radius, colour) = if tie.goes_slack { (0.005, [90, 200, 240]) } else { (0.009, [225, 228, 235]) };
+    pub fn draw_braces(&self, scene: &mut Scene, stance: &Stance) {
+        for brace in &self.body.point_springs {
+            let (radius, colour) = if brace.goes_slack { (0.005, [90, 200, 240]) } else { (0.009, [225, 228, 235]) };
             scene.capsule(
-                tie.ends.map(|(bone, point)| stance.bones[bone].transform_point3(point.as_vec3())),
+                brace.ends.map(|(bone, point)| stance.bones[bone].transform_point3(point.as_vec3())),
                 radius * self.size,
                 Paint::Solid(colour),
             );

@@ -19,7 +19,7 @@ fn path(name: &str) -> std::path::PathBuf {
 #[test]
 fn bodies_and_an_arena_open_whole() {
     let hopper = BodySource::open(&path("hopper.creature.ron")).unwrap().1;
-    assert_eq!([hopper.bones.len(), hopper.muscles.len(), hopper.ties.len()], [2, 2, 1]);
+    assert_eq!([hopper.bones.len(), hopper.muscles.len(), hopper.point_springs.len()], [2, 2, 1]);
     let patient = BodySource::open(&path("patient.human.ron")).unwrap().1;
     let soleus = patient.muscles.iter().find(|muscle| muscle.name == "soleus_r").unwrap();
     assert!(soleus.strength == 7925.0 * 1.5 * 0.5 && (patient.mass() - 79.16).abs() < 0.01);

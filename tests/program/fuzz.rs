@@ -13,7 +13,7 @@ use sinew_model::imu::{Samples, Wearer};
 use sinew_model::motion::{Controls, Motion, WHOLE, Wanted};
 use sinew_model::reference::Fit;
 use sinew_model::{Arena, BodyFormat, BodySource, Result, Table};
-use sinew_physics::{InstructionSet, Model, Worlds};
+use sinew_physics::{Ground, InstructionSet, Model, Worlds};
 
 use crate::Folder;
 use crate::formats::FORMATS;
@@ -85,7 +85,7 @@ fn sample(name: &str) -> String {
 
 fn simulate(text: &str, format: BodyFormat) -> Result<()> {
     let body = Arc::new(BodySource::parse(text, format)?.body()?);
-    Worlds::new(Model::new(body, &Arena::flat(), 10), InstructionSet::fastest(), 1).advance(3);
+    Worlds::new(Model::new(body, 10), Ground::level(), InstructionSet::fastest(), 1).advance(3);
     Ok(())
 }
 

@@ -91,7 +91,7 @@ fn the_environment_observes_and_rewards_as_learn_to_move_does() {
                 .unwrap();
         let (theirs, mut worlds) = (
             table(format!("{DATA}/opensim/{trial}/observations.sto").as_ref()),
-            Worlds::new(setting.model.clone(), setting.instructions, 1),
+            Worlds::new(setting.model.clone(), setting.ground.clone(), setting.instructions, 1),
         );
         let observe = |row| {
             worlds.place(0, &states.frame(row));

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use rayon::prelude::*;
-use sinew_model::signal::quantile;
+use sinew_model::signal::{bracket, quantile};
 use sinew_model::{Result, Table, refuse, require};
 
 use crate::{INTERVAL, JOINTS, LOOKAHEADS, Sample, WINDOW};
@@ -81,12 +81,11 @@ impl Pair {
 
         let resampled = |rows: &&[usize]| {
             let at = |step: usize| {
-                let time = times[rows[0]] + step as f64 * INTERVAL;
-                let next = rows.partition_point(|&row| times[row] < time).clamp(1, rows.len() - 1);
-                let (a, b) = (rows[next - 1], rows[next]);
+                let (places, share) = bracket(rows, |&row| times[row], times[rows[0]] + step as f64 * INTERVAL);
+                let [a, b] = places.map(|place| rows[place]);
                 let slope = |column: &Vec<f64>| (column[b] - column[a]) / (times[b] - times[a]);
                 let value = |it: usize| match &columns[it] {
-                    Some(column) => column[a] + slope(column) * (time - times[a]),
+                    Some(column) => column[a] + (column[b] - column[a]) * share,
                     None => columns[it - 4].as_ref().map_or(0.0, slope),
                 };
                 [0, 8].map(|first| std::array::from_fn(|it| value(first + it) as f32))

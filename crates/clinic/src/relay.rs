@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Instant;
 
+use sinew_model::signal::bracket;
 use sinew_model::signal::{mean, quantile};
 use sinew_model::{Result, refuse, require};
 use sinew_physics::InstructionSet;
@@ -64,11 +65,11 @@ impl Relay {
         if self.ring[0].0 > first + INTERVAL / 2.0 {
             return Ok(None);
         }
+        let ring = &*self.ring.make_contiguous();
         let at = |step: usize| {
-            let time = first + step as f64 * INTERVAL;
-            let next = self.ring.partition_point(|it| it.0 < time).clamp(1, self.ring.len() - 1);
-            let ((from, a), (to, b)) = (self.ring[next - 1], self.ring[next]);
-            std::array::from_fn(|it| a[it] + (b[it] - a[it]) * ((time - from) / (to - from)).clamp(0.0, 1.0) as f32)
+            let (places, share) = bracket(ring, |sample| sample.0, first + step as f64 * INTERVAL);
+            let [a, b] = places.map(|place| ring[place].1);
+            std::array::from_fn(|it| a[it] + (b[it] - a[it]) * share as f32)
         };
         let window: Vec<_> = (0..WINDOW).map(at).collect();
         Ok(Some(assistance.within_range(self.therapist.predict(&window, assistance.lookahead(), self.instructions))))

@@ -104,7 +104,7 @@ impl Judge {
         let (root, rule) = (&readings.links[setting.model.link_of(0)], &setting.fall_rule);
         let height = |local: Vec3| {
             let point = root.world_from_link(self.world).transform_point3(local).as_dvec3();
-            point.y - setting.relief.ground_under(point)
+            point.y - setting.ground.height_under(point)
         };
         let is_lying = root.ground_force.y[self.world] > 0.0
             && rule.belly.iter().any(|&(centre, radius)| height(centre) < 1.05 * radius);

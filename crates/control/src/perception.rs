@@ -95,8 +95,8 @@ fn of_trunk(setting: &Setting, readings: &Readings, course: &Lanes3, travel: &La
     let root = &readings.links[setting.model.link_of(0)];
     let [forward, up, right] = setting.root_axes.map(|axis| root.direction(axis));
     let (mut height, per_size) = (readings.centre_of_mass.y, setting.scale.size.recip() as f32);
-    for world in (0..LANES).filter(|_| !setting.relief.is_level()) {
-        height[world] -= setting.relief.ground_under(readings.centre_of_mass.lane(world).as_dvec3()) as f32;
+    for world in (0..LANES).filter(|_| setting.ground.has_terrain()) {
+        height[world] -= setting.ground.height_under(readings.centre_of_mass.lane(world).as_dvec3()) as f32;
     }
     // Only a body that must stay put cares how far it has strayed.
     let strayed = |axis: &Lanes3| match setting.task {

@@ -40,11 +40,11 @@ pub fn senses(setting: &Setting, readings: &Readings, course: &Lanes3) -> [Lanes
 
 fn slopes(setting: &Setting, readings: &Readings, forward: &Lanes3) -> [Lanes; 2] {
     let (mut slopes, size) = ([Lanes::ZERO; 2], setting.scale.size as f32);
-    for world in (0..LANES).filter(|_| !setting.relief.is_level()) {
+    for world in (0..LANES).filter(|_| setting.ground.has_terrain()) {
         let eye = readings.centre_of_mass.lane(world) + glam::Vec3::Y * size;
         let reach = forward.lane(world).with_y(0.0).normalize_or_zero() * size;
         let [behind, before, ahead] =
-            PROBES.map(|probe| setting.relief.ground_under((eye + reach * probe).as_dvec3()) as f32 / size);
+            PROBES.map(|probe| setting.ground.height_under((eye + reach * probe).as_dvec3()) as f32 / size);
         (slopes[0][world], slopes[1][world]) = (before - behind, ahead - before);
     }
     slopes.map(|slope| slope.clamp(-0.5, 0.5))

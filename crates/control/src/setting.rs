@@ -5,12 +5,11 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
-use sinew_model::arena::Relief;
 use sinew_model::body::Kind;
 use sinew_model::human::Legs;
 use sinew_model::motion::Frame;
 use sinew_model::{Arena, Body, Reference};
-use sinew_physics::{InstructionSet, LANES, Model, Readings, Yard};
+use sinew_physics::{Ground, InstructionSet, LANES, Model, PropScene, Readings};
 
 use crate::judge::FallRule;
 use crate::start::{root_axes, slide};
@@ -48,9 +47,9 @@ pub struct Setting {
     pub(crate) head: usize,
     pub(crate) worn: Vec<usize>,
     pub(crate) track: Option<Arc<Track>>,
-    pub(crate) relief: Arc<Relief>,
+    pub ground: Arc<Ground>,
     /// If there are props, and trials are to meet them.
-    pub(crate) yard: Option<Arc<Yard>>,
+    pub(crate) yard: Option<Arc<PropScene>>,
     pub instructions: InstructionSet,
     pub scale: Scale,
     /// The directions in the root's link that are forward, up and right at rest.
@@ -71,7 +70,7 @@ impl Setting {
         steps_per_tick: u32,
         instructions: InstructionSet,
     ) -> Arc<Self> {
-        let model = Model::new(body.clone(), &arena, steps_per_tick);
+        let model = Model::new(body.clone(), steps_per_tick);
         let rest = body.rest_pose();
         let bone_from_world = rest.world_from_bone[0].matrix3.transpose();
         let root_axes =
@@ -111,8 +110,8 @@ impl Setting {
             foot_links,
             track,
             raised_links,
-            relief: Arc::new(Relief::new(&arena.terrain)),
-            yard: (!arena.props.is_empty()).then(|| Arc::new(Yard::new(&arena))),
+            ground: Ground::new(&arena.terrain),
+            yard: (!arena.props.is_empty()).then(|| Arc::new(PropScene::new(&arena))),
             fall_rule: FallRule::new(&model),
             model,
             task,
@@ -140,7 +139,7 @@ impl Setting {
 
     /// Without its props, a trial still steers as if they were there.
     pub fn with_props(&self, has_props: bool) -> Arc<Self> {
-        let yard = (has_props && !self.arena.props.is_empty()).then(|| Arc::new(Yard::new(&self.arena)));
+        let yard = (has_props && !self.arena.props.is_empty()).then(|| Arc::new(PropScene::new(&self.arena)));
         Arc::new(Self { yard, ..self.clone() })
     }
 

@@ -96,7 +96,8 @@ fn crowd(setting: &Setting, world: usize) -> Option<Crowd> {
 impl Trials {
     /// For 1 to [`LANES`](sinew_physics::LANES) entries, which may differ only in the numbers of their rhythms.
     pub fn new(setting: Arc<Setting>, entries: &[Entry], seconds: f64) -> Self {
-        let mut worlds = Worlds::new(setting.model.clone(), setting.instructions, entries.len());
+        let mut worlds =
+            Worlds::new(setting.model.clone(), setting.ground.clone(), setting.instructions, entries.len());
         entries.iter().enumerate().for_each(|(world, entry)| worlds.place(world, &entry.conditions.start));
         worlds.advance(0);
         let trial = |(world, entry): (usize, &Entry)| Trial::new(entry.conditions.clone(), &setting, &worlds, world);

@@ -22,7 +22,7 @@ pub struct Body {
     pub springs: Vec<Spring>,
     pub motors: Vec<Motor>,
     pub couplers: Vec<Coupler>,
-    pub ties: Vec<Tie>,
+    pub point_springs: Vec<PointSpring>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -164,7 +164,7 @@ pub struct Coupler {
 
 /// A strut or ligament: a spring between points on two bones.
 #[derive(Debug, Clone)]
-pub struct Tie {
+pub struct PointSpring {
     pub ends: [(usize, DVec3); 2],
     pub length: f64,
     pub stiffness: f64,
@@ -212,7 +212,7 @@ impl Body {
             springs: Vec::new(),
             motors: Vec::new(),
             couplers: Vec::new(),
-            ties: Vec::new(),
+            point_springs: Vec::new(),
         }
     }
 

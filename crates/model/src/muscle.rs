@@ -9,7 +9,7 @@ use crate::body::Function;
 pub struct Muscle {
     pub name: String,
     pub path: Vec<PathPoint>,
-    pub route: Route,
+    pub wrapping: Wrapping,
     /// The maximum isometric force.
     pub strength: f64,
     pub optimal_fibre_length: f64,
@@ -41,11 +41,11 @@ pub struct PathPoint {
 
 /// How the path's length follows from the pose.
 #[derive(Debug, Clone)]
-pub enum Route {
+pub enum Wrapping {
     /// Straight lines from point to point.
-    Straight,
+    None,
     /// The length at rest, plus what each joint axis on the way adds to it.
-    Wrapped { rest_length: f64, crossings: Vec<Crossing> },
+    Pulleys { rest_length: f64, crossings: Vec<Crossing> },
 }
 
 /// A stretch of path between two points that an axis turns against each other.

@@ -3,7 +3,7 @@
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
 use crate::body::{Body, Joint};
-use crate::muscle::{Muscle, PathPoint, Route};
+use crate::muscle::{Muscle, PathPoint, Wrapping};
 
 pub fn rotation(axis: DVec3, angle: f64) -> DMat3 {
     let (sin, cos) = libm::sincos(angle / 2.0);
@@ -135,12 +135,12 @@ impl Pose<'_> {
     }
 
     pub fn path_length(&self, muscle: &Muscle) -> f64 {
-        match &muscle.route {
-            Route::Straight => {
+        match &muscle.wrapping {
+            Wrapping::None => {
                 let points: Vec<_> = muscle.path.iter().filter_map(|point| self.locate(point)).collect();
                 points.array_windows().map(|[a, b]| a.distance(*b)).sum()
             }
-            Route::Wrapped { rest_length, crossings } => {
+            Wrapping::Pulleys { rest_length, crossings } => {
                 rest_length
                     + crossings
                         .iter()

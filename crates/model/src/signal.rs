@@ -20,12 +20,13 @@ pub fn smoothed(values: &[(f64, f64)], spread: f64) -> Vec<f64> {
     (0..=last).map(mean).collect()
 }
 
-/// The two of some rising times that one lies between, and how far it is from the first to the second. Beyond either
-/// end it is at that end.
-pub fn bracket(times: &[f64], time: f64) -> ([usize; 2], f64) {
-    let next = times.partition_point(|&it| it < time).min(times.len() - 1);
+/// The two samples that a time lies between, and how far it is from the first to the second. Beyond either end it is
+/// at that end. The samples' times rise.
+pub fn bracket<T>(samples: &[T], time_of: impl Fn(&T) -> f64, time: f64) -> ([usize; 2], f64) {
+    let next = samples.partition_point(|sample| time_of(sample) < time).max(1).min(samples.len() - 1);
     let last = next.saturating_sub(1);
-    ([last, next], ((time - times[last]) / (times[next] - times[last]).max(1e-9)).clamp(0.0, 1.0))
+    let [from, to] = [last, next].map(|place| time_of(&samples[place]));
+    ([last, next], ((time - from) / (to - from).max(1e-9)).clamp(0.0, 1.0))
 }
 
 /// The angle that is a whole number of turns from the first, and nearest to the second.

@@ -107,8 +107,8 @@ fn random_edit(creature: &Creature, random: &mut Pcg64Mcg) -> Edit {
         12 => Edit::SetPath { muscle, path: ends.into() },
         13 => Edit::SetStrength { muscle, strength: 1000.0 * shift.y },
         14 => Edit::DeleteMuscle { muscle },
-        15 => Edit::AddTie { ends, is_elastic: random.random() },
-        _ => Edit::DeleteTie { tie: creature.ties().next().map_or("none".into(), |tie| tie.name.clone()) },
+        15 => Edit::AddBrace { ends, is_elastic: random.random() },
+        _ => Edit::DeleteBrace { brace: creature.braces().next().map_or("none".into(), |brace| brace.name.clone()) },
     }
 }
 

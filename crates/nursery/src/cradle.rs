@@ -4,8 +4,8 @@
 use std::sync::Arc;
 
 use sinew_model::body::{Kind, Spring};
-use sinew_model::{Arena, Body, Result, refuse};
-use sinew_physics::{InstructionSet, Model, Worlds};
+use sinew_model::{Body, Result, refuse};
+use sinew_physics::{Ground, InstructionSet, Model, Worlds};
 
 use crate::Muscle;
 
@@ -43,7 +43,7 @@ impl Cradle {
         let (mut held, own) = (body.clone(), &body.coordinates[coordinate]);
         (held.kind, held.gravity, held.muscles) =
             (Kind::OpenSim, Default::default(), vec![body.muscles[muscle].clone()]);
-        (held.shapes, held.ties, held.couplers, held.limits) = Default::default();
+        (held.shapes, held.point_springs, held.couplers, held.limits) = Default::default();
         held.muscles[0].rest_activation = 0.0;
         held.bones.iter_mut().for_each(|bone| bone.joint.spherical = false);
         held.coordinates.iter_mut().enumerate().for_each(|(index, it)| it.locked = index != coordinate);
@@ -52,7 +52,7 @@ impl Cradle {
         let damping = stiffness * SLOWNESS * (body.size() / sinew_model::GRAVITY).sqrt();
         held.springs = vec![Spring { coordinate, stiffness, rest: own.rest, damping }];
 
-        let model = Model::new(Arc::new(held), &Arena::flat(), STEPS_PER_TICK);
+        let model = Model::new(Arc::new(held), STEPS_PER_TICK);
         let rise = Self { model: model.clone(), instructions, steps: 1, full_tension: 1.0 }.tensions(&[true; 4000]);
         let full_tension = rise.iter().copied().fold(1e-9, f64::max);
         let steps = rise.iter().take_while(|&&tension| tension < 0.9 * full_tension).count().div_ceil(RISE_STEPS);
@@ -65,7 +65,7 @@ impl Cradle {
     }
 
     pub fn postures(&self, spikes: &[bool]) -> Vec<Posture> {
-        let mut worlds = Worlds::new(self.model.clone(), self.instructions, 1);
+        let mut worlds = Worlds::new(self.model.clone(), Ground::level(), self.instructions, 1);
         let step = |&spike: &bool| {
             worlds.inputs.excitations[0][0] = spike.into();
             worlds.advance(self.steps);

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use glam::Vec3;
+use sinew_model::Body;
 use sinew_model::motion::Frame;
-use sinew_model::{Arena, Body};
 
-use crate::{InstructionSet, Model, Worlds};
+use crate::{Ground, InstructionSet, Model, Worlds};
 
 pub struct Anatomy {
     body: Arc<Body>,
@@ -23,7 +23,7 @@ impl Anatomy {
         }
         let mut frame = body.rest_frame();
         frame.fibre_lengths = body.muscles.iter().map(|muscle| Some(muscle.optimal_fibre_length)).collect();
-        Self { worlds: Worlds::new(Model::new(Arc::new(unlocked), &Arena::flat(), 1), instructions, 1), frame, body }
+        Self { worlds: Worlds::new(Model::new(Arc::new(unlocked), 1), Ground::level(), instructions, 1), frame, body }
     }
 
     /// As OpenSim does, this holds clamped coordinates within their range.

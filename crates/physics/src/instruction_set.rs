@@ -6,8 +6,8 @@ use std::str::FromStr;
 use fearless_simd::{Fallback, Level, Simd};
 use sinew_model::{Refusal, refuse};
 
-use crate::Model;
 use crate::step::{Batch, Stepper};
+use crate::{Ground, Model};
 
 /// One that this processor has.
 #[derive(Debug, Clone, Copy)]
@@ -57,15 +57,15 @@ impl InstructionSet {
         }
     }
 
-    pub(crate) fn stepper(self, model: &Model) -> Box<dyn Stepper> {
+    pub(crate) fn stepper(self, model: &Model, ground: &Ground) -> Box<dyn Stepper> {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
-            Choice::Avx512(simd) => Box::new(Batch::new(simd, model)),
+            Choice::Avx512(simd) => Box::new(Batch::new(simd, model, ground)),
             #[cfg(target_arch = "x86_64")]
-            Choice::Avx2(simd) => Box::new(Batch::new(simd, model)),
+            Choice::Avx2(simd) => Box::new(Batch::new(simd, model, ground)),
             #[cfg(target_arch = "aarch64")]
-            Choice::Neon(simd) => Box::new(Batch::new(simd, model)),
-            Choice::Scalar(simd) => Box::new(Batch::new(simd, model)),
+            Choice::Neon(simd) => Box::new(Batch::new(simd, model, ground)),
+            Choice::Scalar(simd) => Box::new(Batch::new(simd, model, ground)),
         }
     }
 }

@@ -5,16 +5,17 @@
 use std::ops::{Add, AddAssign, Div, Index, IndexMut, Mul, Neg, Sub};
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// How many worlds step together.
 pub const LANES: usize = 16;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[repr(align(64))]
 pub struct Lanes(pub [f32; LANES]);
 
 /// A vector for each world.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Lanes3 {
     pub x: Lanes,
     pub y: Lanes,

@@ -1,13 +1,14 @@
 //! The engine: reduced-coordinate bodies, Hill muscles and contact, with one world in each vector lane.
 //!
-//! A [`Model`] is a body, an arena and a step, compiled once and shared. [`Worlds`] holds the state of up to
-//! [`LANES`] copies of it. A world's result depends on nothing but its own start and inputs: not on its lane,
-//! its neighbours or the [`InstructionSet`].
+//! A [`Model`] is a body and a step, and a [`Ground`] is terrain. Each is compiled once and shared. [`Worlds`] holds the
+//! state of up to [`LANES`] copies of one on the other. A world's result depends on nothing but its own start and
+//! inputs: not on its lane, its neighbours or the [`InstructionSet`].
 
 #![forbid(unsafe_code)]
 
 mod anatomy;
 mod crowd;
+mod ground;
 mod instruction_set;
 mod lanes;
 mod model;
@@ -20,7 +21,8 @@ mod vector;
 mod worlds;
 
 pub use anatomy::Anatomy;
-pub use crowd::{Crowd, Presence, Yard};
+pub use crowd::{Crowd, Presence, PropScene};
+pub use ground::Ground;
 pub use instruction_set::InstructionSet;
 pub use lanes::{LANES, Lanes, Lanes3};
 pub use model::{Model, TICK, default_steps_per_tick, steps_per_tick};
@@ -28,4 +30,4 @@ pub use playback::Playback;
 pub use readings::{Inputs, LinkReading, MuscleReading, Readings};
 pub use recording::Recording;
 pub use refinement::{Refinement, STRETCH_ROWS};
-pub use worlds::Worlds;
+pub use worlds::{Worlds, WorldsState};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use sinew_model::Arena;
 use sinew_model::motion::{Controls, Frame};
 
-use crate::{Crowd, InstructionSet, Model, Worlds, Yard};
+use crate::{Crowd, Ground, InstructionSet, Model, PropScene, Worlds};
 
 pub struct Playback<'a> {
     pub worlds: Worlds,
@@ -22,7 +22,7 @@ struct Driver<'a> {
 }
 
 impl<'a> Playback<'a> {
-    /// `arena` is the model's. Without controls, the muscles are slack.
+    /// Without controls, the muscles are slack.
     pub fn new(
         model: Arc<Model>,
         arena: &Arena,
@@ -30,9 +30,12 @@ impl<'a> Playback<'a> {
         (time, start): (f64, &Frame),
         controls: Option<&'a Controls>,
     ) -> Self {
-        let mut crowds = Vec::from_iter((!arena.props.is_empty()).then(|| Crowd::new(&Yard::new(arena))));
+        let mut crowds = Vec::from_iter((!arena.props.is_empty()).then(|| Crowd::new(&PropScene::new(arena))));
         crowds.iter_mut().for_each(|crowd| crowd.admit(&model, 0, 0));
-        let (mut worlds, driver) = (Worlds::new(model, instructions, 1), Driver { controls, began: time, steps: 0 });
+        let (mut worlds, driver) = (
+            Worlds::new(model, Ground::new(&arena.terrain), instructions, 1),
+            Driver { controls, began: time, steps: 0 },
+        );
         worlds.place(0, start);
         worlds.advance(0);
         driver.take_controls(&mut worlds);

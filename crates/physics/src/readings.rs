@@ -1,6 +1,7 @@
 //! What goes into a step and what comes out of it, for every world.
 
 use glam::{Affine3A, Mat3, Vec3};
+use serde::{Deserialize, Serialize};
 use sinew_model::motion::Frame;
 
 use crate::{Lanes, Lanes3, Model};
@@ -9,7 +10,7 @@ use crate::{Lanes, Lanes3, Model};
 const MOST_SURPLUS: f32 = 0.5;
 
 /// These hold until they are changed.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Inputs {
     /// For each muscle. Values outside 0 to 1 are taken as the nearest within that.
     pub excitations: Vec<Lanes>,
@@ -17,7 +18,9 @@ pub struct Inputs {
     pub torques: Vec<Lanes>,
     /// An outside force on each link, at its centre of mass.
     pub pushes: Vec<Lanes3>,
-    /// What a [`Crowd`](crate::Crowd) adds to that: a force and a torque. Empty for a body that is alone.
+    /// An outside torque on each link.
+    pub twists: Vec<Lanes3>,
+    /// What a [`Crowd`](crate::Crowd) adds to those two. Empty for a body that is alone.
     pub(crate) contacts: Vec<[Lanes3; 2]>,
 }
 
@@ -62,7 +65,16 @@ impl Inputs {
             excitations: vec![Lanes::ZERO; model.fibres.len()],
             torques: vec![Lanes::ZERO; model.body.coordinates.len()],
             pushes: vec![Lanes3::default(); model.skeleton.links.len()],
+            twists: vec![Lanes3::default(); model.skeleton.links.len()],
             contacts: Vec::new(),
+        }
+    }
+
+    /// Leaves one world slack and untouched.
+    pub fn clear(&mut self, world: usize) {
+        self.excitations.iter_mut().chain(&mut self.torques).for_each(|lanes| lanes[world] = 0.0);
+        for vector in self.pushes.iter_mut().chain(&mut self.twists).chain(self.contacts.as_flattened_mut()) {
+            vector.set_lane(world, Vec3::ZERO);
         }
     }
 }

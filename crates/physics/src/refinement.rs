@@ -5,7 +5,7 @@
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
-use sinew_model::{Arena, Result, require};
+use sinew_model::{Result, require};
 
 use crate::{Model, Playback, Recording};
 
@@ -45,12 +45,12 @@ impl<'a> Refinement<'a> {
         }
     }
 
-    /// Starts each stretch at the playback's own step. `arena` is its model's.
-    pub fn new(playback: Playback<'a>, arena: &Arena) -> Self {
+    /// Starts each stretch at the playback's own step.
+    pub fn new(playback: Playback<'a>) -> Self {
         let model = playback.worlds.model().clone();
         let counts = (1..).map(|halvings| model.steps_per_tick << halvings).take_while(|&it| it <= MOST_STEPS_PER_TICK);
         let mut refinement = Self::none(playback);
-        refinement.models.extend(counts.map(|steps| Model::new(model.body.clone(), arena, steps)));
+        refinement.models.extend(counts.map(|steps| Model::new(model.body.clone(), steps)));
         refinement
     }
 

@@ -1,39 +1,73 @@
-//! The state of a set of worlds that share a model.
+//! The state of a set of worlds that share a model and a ground.
 
 use std::sync::Arc;
 
 use glam::Affine3A;
+use serde::{Deserialize, Serialize};
 use sinew_model::motion::Frame;
 
 use crate::step::Stepper;
-use crate::{Inputs, InstructionSet, LANES, Lanes, Model, Readings};
+use crate::{Ground, Inputs, InstructionSet, LANES, Lanes, Model, Readings};
 
 pub struct Worlds {
     pub inputs: Inputs,
     readings: Readings,
     model: Arc<Model>,
+    ground: Arc<Ground>,
+    count: usize,
     /// As many vector registers as the worlds need.
     pub(crate) batches: Vec<Box<dyn Stepper>>,
 }
 
+/// From this, worlds of the same model and ground go on with the same bits, on any instruction set.
+#[derive(Serialize, Deserialize)]
+pub struct WorldsState {
+    inputs: Inputs,
+    worlds: Vec<Vec<f32>>,
+}
+
 impl Worlds {
     /// Up to [`LANES`] worlds, all at rest.
-    pub fn new(model: Arc<Model>, instructions: InstructionSet, count: usize) -> Self {
+    pub fn new(model: Arc<Model>, ground: Arc<Ground>, instructions: InstructionSet, count: usize) -> Self {
         assert!((1..=LANES).contains(&count), "a set of worlds holds 1 to {LANES}");
-        let mut batches = vec![instructions.stepper(&model)];
+        let mut batches = vec![instructions.stepper(&model, &ground)];
         let width = batches[0].width();
-        batches.resize_with(count.div_ceil(width), || instructions.stepper(&model));
-        let mut worlds = Self { inputs: Inputs::new(&model), readings: Readings::new(&model), model, batches };
+        batches.resize_with(count.div_ceil(width), || instructions.stepper(&model, &ground));
+        let mut worlds =
+            Self { inputs: Inputs::new(&model), readings: Readings::new(&model), model, ground, count, batches };
         let rest = worlds.model.body.rest_frame();
         (0..worlds.batches.len() * width).for_each(|world| worlds.place(world, &rest));
         worlds.advance(0);
         worlds
     }
 
-    /// A copy that goes on from here with a model of the same body and arena, at any step.
+    /// A copy that goes on from here with a model of the same body, at any step.
     pub fn fork(&self, model: Arc<Model>) -> Self {
-        let batches = self.batches.iter().map(|batch| batch.fork()).collect();
-        Self { inputs: self.inputs.clone(), readings: self.readings.clone(), model, batches }
+        let (batches, ground) = (self.batches.iter().map(|batch| batch.fork()).collect(), self.ground.clone());
+        Self { inputs: self.inputs.clone(), readings: self.readings.clone(), model, ground, count: self.count, batches }
+    }
+
+    pub fn save(&mut self) -> WorldsState {
+        let width = self.batches[0].width();
+        let worlds = (0..self.count).map(|world| self.batches[world / width].save(world % width)).collect();
+        WorldsState { inputs: self.inputs.clone(), worlds }
+    }
+
+    pub fn restore(&mut self, state: WorldsState) {
+        let width = self.batches[0].width();
+        for (world, numbers) in state.worlds.iter().enumerate() {
+            self.batches[world / width].restore(world % width, numbers);
+        }
+        self.inputs = state.inputs;
+        self.advance(0);
+    }
+
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    pub fn ground(&self) -> &Arc<Ground> {
+        &self.ground
     }
 
     pub fn model(&self) -> &Arc<Model> {
@@ -49,7 +83,7 @@ impl Worlds {
     /// Allocates nothing.
     pub fn advance(&mut self, steps: u32) {
         for (index, batch) in self.batches.iter_mut().enumerate() {
-            batch.advance(&self.model, steps, index * batch.width(), &self.inputs, &mut self.readings);
+            batch.advance(&self.model, &self.ground, steps, index * batch.width(), &self.inputs, &mut self.readings);
         }
     }
 

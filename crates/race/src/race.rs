@@ -6,7 +6,7 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use sinew_control::{Setting, Task, random_stream};
 use sinew_model::{Arena, Result, require};
-use sinew_physics::{Crowd, InstructionSet, TICK, Yard, default_steps_per_tick};
+use sinew_physics::{Crowd, InstructionSet, PropScene, TICK, default_steps_per_tick};
 
 use crate::film::{Film, TICKS_PER_FRAME};
 use crate::racer::Racer;
@@ -53,7 +53,7 @@ pub struct Race {
 impl Race {
     pub fn new(arena: Arena, entrants: Vec<Entrant>, rules: Rules, instructions: InstructionSet) -> Result<Self> {
         rules.check(entrants.len())?;
-        let (yard, heats) = (Yard::new(&arena), rules.heats(entrants.len()));
+        let (yard, heats) = (PropScene::new(&arena), rules.heats(entrants.len()));
         let mut crowds: Vec<_> = (0..heats).map(|_| Crowd::new(&yard)).collect();
         let mut racers = Vec::new();
         for (index, (entrant, place)) in entrants.iter().zip(grid::places(&entrants, &rules, &arena)).enumerate() {

@@ -37,7 +37,7 @@ impl Workshop {
             }
         });
         self.figure.draw_eyes(scene, &stance);
-        self.figure.draw_ties(scene, &stance);
+        self.figure.draw_braces(scene, &stance);
         for (index, muscle) in body.muscles.iter().enumerate() {
             stance.activations[index] =
                 stance.activations[index].max(0.8 * emphasis(Part::Muscle(muscle.name.clone())));
@@ -89,11 +89,11 @@ impl Workshop {
             Some(Part::Bone(name)) => {
                 self.creature().bone(name).and_then(Fan::of).iter().for_each(|fan| self.draw_fan(painter, fan))
             }
-            Some(Part::Tie(name)) => painter.extend(
+            Some(Part::Brace(name)) => painter.extend(
                 self.creature()
-                    .ties()
-                    .find(|tie| tie.name == *name)
-                    .map(|tie| Shape::line(self.line([tie.from.1, tie.to.1]), (4.0, theme::ACCENT))),
+                    .braces()
+                    .find(|brace| brace.name == *name)
+                    .map(|brace| Shape::line(self.line([brace.from.1, brace.to.1]), (4.0, theme::ACCENT))),
             ),
             _ => {}
         }

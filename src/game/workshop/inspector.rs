@@ -43,7 +43,7 @@ impl Workshop {
                 Some(Part::Muscle(name)) => {
                     self.creature().muscle(name).and_then(|muscle| self.about_muscle(ui, muscle, is_typing))
                 }
-                Some(Part::Tie(name)) => {
+                Some(Part::Brace(name)) => {
                     theme::section(ui, name);
                     let is_strut = self.creature().struts.iter().any(|strut| strut.name == *name);
                     ui.weak(if is_strut {
@@ -51,7 +51,7 @@ impl Workshop {
                     } else {
                         "An elastic band. It pulls when it is stretched."
                     });
-                    delete_button(ui, is_typing).then(|| Edit::DeleteTie { tie: name.clone() })
+                    delete_button(ui, is_typing).then(|| Edit::DeleteBrace { brace: name.clone() })
                 }
                 None => None,
             };

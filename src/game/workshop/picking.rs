@@ -11,7 +11,7 @@ use crate::game::view::Ray;
 pub enum Part {
     Bone(String),
     Muscle(String),
-    Tie(String),
+    Brace(String),
 }
 
 impl Part {
@@ -19,7 +19,7 @@ impl Part {
         match self {
             Self::Bone(name) => creature.bone(name).is_some(),
             Self::Muscle(name) => creature.muscle(name).is_some(),
-            Self::Tie(name) => creature.ties().any(|tie| tie.name == *name),
+            Self::Brace(name) => creature.braces().any(|brace| brace.name == *name),
         }
     }
 }
@@ -54,13 +54,14 @@ pub fn part_at(creature: &Creature, ray: Ray) -> Option<Part> {
         .bones
         .iter()
         .map(|bone| ((Part::Bone as fn(_) -> _, &bone.name), distance(ray, bone.from, bone.to, bone.radius)));
-    let ties =
-        creature.ties().map(|tie| ((Part::Tie as fn(_) -> _, &tie.name), distance(ray, tie.from.1, tie.to.1, girth)));
+    let braces = creature
+        .braces()
+        .map(|brace| ((Part::Brace as fn(_) -> _, &brace.name), distance(ray, brace.from.1, brace.to.1, girth)));
     let stretches =
         creature.muscles.iter().flat_map(|muscle| muscle.path.array_windows().map(move |ends| (muscle, ends)));
     let muscles =
         stretches.map(|(muscle, [a, b])| ((Part::Muscle as fn(_) -> _, &muscle.name), distance(ray, a.1, b.1, girth)));
-    let exact = nearest(bones.chain(ties).chain(muscles)).map(|((part, name), _)| part(name.clone()));
+    let exact = nearest(bones.chain(braces).chain(muscles)).map(|((part, name), _)| part(name.clone()));
     exact.or_else(|| bone_at(creature, ray).map(|(bone, _)| Part::Bone(bone.name.clone())))
 }
 

@@ -85,7 +85,7 @@ impl Workshop {
         self.apply(&if self.tool == Tool::Muscle {
             Edit::AddMuscle { ends }
         } else {
-            Edit::AddTie { ends, is_elastic: self.tool == Tool::Ligament }
+            Edit::AddBrace { ends, is_elastic: self.tool == Tool::Ligament }
         });
         if let Some(muscle) = self.creature().muscles.get(count) {
             self.select(Some(Part::Muscle(muscle.name.clone())), instructions);

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use glam::DVec3;
-use sinew_model::{Arena, Body};
-use sinew_physics::{InstructionSet, Model, Worlds, default_steps_per_tick};
+use sinew_model::Body;
+use sinew_physics::{Ground, InstructionSet, Model, Worlds, default_steps_per_tick};
 
 use crate::game::figure::Stance;
 
@@ -27,7 +27,7 @@ impl Twitch {
         afloat.bones[0].inertia.tensor += glam::DMat3::IDENTITY * 1e3 * body.mass() * body.size().powi(2);
         afloat.bones[0].inertia.mass += 1e3 * body.mass();
         let mut worlds =
-            Worlds::new(Model::new(Arc::new(afloat), &Arena::flat(), default_steps_per_tick(body)), instructions, 1);
+            Worlds::new(Model::new(Arc::new(afloat), default_steps_per_tick(body)), Ground::level(), instructions, 1);
         worlds.inputs.excitations[index][0] = 1.0;
         Some(Self { worlds, seconds: 0.0, steps: 0 })
     }

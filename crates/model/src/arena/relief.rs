@@ -35,10 +35,6 @@ impl Relief {
         (((x - self.first_x) * self.strips_per_metre) as usize).min(STRIPS - 1)
     }
 
-    pub fn is_level(&self) -> bool {
-        self.pieces.is_empty()
-    }
-
     /// As [`Arena::ground_under`](super::Arena::ground_under).
     pub fn ground_under(&self, point: DVec3) -> f64 {
         highest_under(self.strips[self.strip(point.x)].iter().map(|&piece| &self.pieces[piece]), point)

@@ -7,9 +7,9 @@ use std::f64::consts::PI;
 use glam::{DAffine3, DVec3};
 
 use super::{Anchor, Creature, wrap};
-use crate::body::{Axis, Body, Bone, Coordinate, Floor, Joint, Kind, Limit, Material, Shape, Spring, Tie};
+use crate::body::{Axis, Body, Bone, Coordinate, Floor, Joint, Kind, Limit, Material, PointSpring, Shape, Spring};
 use crate::file::require_names;
-use crate::muscle::{Law, Muscle, PathPoint, Route, Thelen};
+use crate::muscle::{Law, Muscle, PathPoint, Thelen, Wrapping};
 use crate::{GRAVITY, Inertia, Result, require};
 
 /// How far the fibre may get from its optimal length, in optimal lengths, within the joints' ranges.
@@ -60,8 +60,8 @@ pub fn body(creature: &Creature, drawn: &[&super::Bone]) -> Result<Body> {
     }
     builder.add_shapes();
     builder.add_limits();
-    for (ties, goes_slack) in [(&creature.struts, false), (&creature.ligaments, true)] {
-        ties.iter().for_each(|tie| builder.add_tie(tie, goes_slack));
+    for (braces, goes_slack) in [(&creature.struts, false), (&creature.ligaments, true)] {
+        braces.iter().for_each(|brace| builder.add_brace(brace, goes_slack));
     }
     Ok(builder.body)
 }
@@ -159,7 +159,7 @@ impl Builder<'_> {
         self.body.muscles.push(Muscle {
             name: drawn.name.clone(),
             path: sites.into_iter().map(|(bone, location)| PathPoint::fixed(Some(bone), location)).collect(),
-            route: Route::Wrapped { rest_length, crossings },
+            wrapping: Wrapping::Pulleys { rest_length, crossings },
             strength: drawn.strength,
             optimal_fibre_length: fibre,
             tendon_slack_length: TENDON_PER_FIBRE * fibre,
@@ -199,7 +199,7 @@ impl Builder<'_> {
     fn add_limits(&mut self) {
         let mut load = vec![0.25 * self.weight() * self.size; self.body.coordinates.len()];
         for muscle in &self.body.muscles {
-            if let Route::Wrapped { crossings, .. } = &muscle.route {
+            if let Wrapping::Pulleys { crossings, .. } = &muscle.wrapping {
                 crossings
                     .iter()
                     .for_each(|crossing| load[crossing.coordinate] += muscle.strength * crossing.slope.abs());
@@ -238,12 +238,18 @@ impl Builder<'_> {
         }
     }
 
-    fn add_tie(&mut self, drawn: &super::Tie, goes_slack: bool) {
+    fn add_brace(&mut self, drawn: &super::Brace, goes_slack: bool) {
         let length = drawn.from.1.distance(drawn.to.1);
         let (stretch_under_weight, relaxation) =
             if goes_slack { (0.1 * length, 0.003) } else { (1e-4 * self.size, 0.01) };
         let stiffness = self.weight() / stretch_under_weight;
         let ends = [&drawn.from, &drawn.to].map(|anchor| self.site(anchor));
-        self.body.ties.push(Tie { ends, length, stiffness, damping: stiffness * relaxation * self.tempo, goes_slack });
+        self.body.point_springs.push(PointSpring {
+            ends,
+            length,
+            stiffness,
+            damping: stiffness * relaxation * self.tempo,
+            goes_slack,
+        });
     }
 }

@@ -4,27 +4,27 @@ use std::collections::HashSet;
 
 use glam::DVec3;
 
-use super::{Anchor, Bone, Creature, FORMAT, Joint, Muscle, Tie};
+use super::{Anchor, Bone, Brace, Creature, FORMAT, Joint, Muscle};
 use crate::file::{require_format, require_names};
 use crate::{Result, refuse, require};
 
 const MAX_BONES: usize = 128;
 const MAX_MUSCLES: usize = 512;
-const MAX_TIES: usize = 64;
+const MAX_BRACES: usize = 64;
 const MAX_PATH_POINTS: usize = 128;
 
 /// Checks the whole creature, and lists its bones with parents before children.
 pub fn bones_in_order(creature: &Creature) -> Result<Vec<&Bone>> {
     let Creature { format, name, bones, muscles, struts, ligaments } = creature;
-    let ties = struts.len() + ligaments.len();
+    let braces = struts.len() + ligaments.len();
     require_format(*format, FORMAT)?;
     require!((1..=MAX_BONES).contains(&bones.len()), "has {} bones; a creature has 1 to {MAX_BONES}", bones.len());
     require!(muscles.len() <= MAX_MUSCLES, "has {} muscles; the limit is {MAX_MUSCLES}", muscles.len());
-    require!(ties <= MAX_TIES, "has {ties} struts and ligaments; the limit is {MAX_TIES}");
+    require!(braces <= MAX_BRACES, "has {braces} struts and ligaments; the limit is {MAX_BRACES}");
     require_names("creature", [name])?;
     require_names("bone", bones.iter().map(|bone| &bone.name))?;
     require_names("muscle", muscles.iter().map(|muscle| &muscle.name))?;
-    require_names("strut or ligament", struts.iter().chain(ligaments).map(|tie| &tie.name))?;
+    require_names("strut or ligament", struts.iter().chain(ligaments).map(|brace| &brace.name))?;
 
     for bone in bones {
         check_bone(creature, bone).map_err(|refusal| refusal.within(format_args!("bone {:?}", bone.name)))?;
@@ -35,9 +35,10 @@ pub fn bones_in_order(creature: &Creature) -> Result<Vec<&Bone>> {
         check_muscle(creature, size, muscle)
             .map_err(|refusal| refusal.within(format_args!("muscle {:?}", muscle.name)))?;
     }
-    for (kind, ties) in [("strut", struts), ("ligament", ligaments)] {
-        for tie in ties {
-            check_tie(creature, size, tie).map_err(|refusal| refusal.within(format_args!("{kind} {:?}", tie.name)))?;
+    for (kind, braces) in [("strut", struts), ("ligament", ligaments)] {
+        for brace in braces {
+            check_brace(creature, size, brace)
+                .map_err(|refusal| refusal.within(format_args!("{kind} {:?}", brace.name)))?;
         }
     }
     Ok(ordered)
@@ -166,7 +167,7 @@ fn check_muscle(creature: &Creature, size: f64, Muscle { strength, path, .. }: &
     Ok(())
 }
 
-fn check_tie(creature: &Creature, size: f64, Tie { from, to, .. }: &Tie) -> Result<()> {
+fn check_brace(creature: &Creature, size: f64, Brace { from, to, .. }: &Brace) -> Result<()> {
     check_anchor(creature, size, from)?;
     check_anchor(creature, size, to)?;
     require!(from.1.distance(to.1) >= 1e-3, "its ends are under 1 mm apart; move one");

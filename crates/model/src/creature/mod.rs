@@ -26,9 +26,9 @@ pub struct Creature {
     #[serde(default)]
     pub muscles: Vec<Muscle>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub struts: Vec<Tie>,
+    pub struts: Vec<Brace>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub ligaments: Vec<Tie>,
+    pub ligaments: Vec<Brace>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -69,7 +69,7 @@ pub struct Muscle {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Tie {
+pub struct Brace {
     pub name: String,
     pub from: Anchor,
     pub to: Anchor,

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::{Base, HUMANS};
 use crate::body::{Axis, Body, Bone, Coordinate, Floor, Function, Joint, Kind, Limit, Material, Shape};
-use crate::muscle::{Law, Muscle, PathPoint, Route, Thelen};
+use crate::muscle::{Law, Muscle, PathPoint, Thelen, Wrapping};
 use crate::{Curve, GRAVITY, Inertia, file};
 
 /// Each foot's and the floor's, in N/m², and in s/m.
@@ -216,7 +216,7 @@ impl Builder {
         self.body.muscles.push(Muscle {
             name: self.sided(&figures.name),
             path: path.collect(),
-            route: Route::Straight,
+            wrapping: Wrapping::None,
             strength: figures.strength,
             optimal_fibre_length: figures.fibre,
             tendon_slack_length: figures.tendon,

@@ -83,7 +83,7 @@ impl Series {
     }
 
     pub fn at<'a>(&'a self, times: &'a [f64]) -> impl Iterator<Item = DVec4> + 'a {
-        times.iter().map(|&time| match bracket(&self.times, time) {
+        times.iter().map(|&time| match bracket(&self.times, |&time| time, time) {
             ([_, next], 1.0) => self.values[next],
             ([last, next], share) => self.values[last].lerp(self.values[next], share),
         })

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use glam::{DQuat, DVec3, FloatExt};
 
 use super::{Samples, Stride, angles, fusion, steps};
-use crate::signal::{correlation, mean, mean_cycle, quantile, unwrapped};
+use crate::signal::{bracket, correlation, mean, mean_cycle, quantile, unwrapped};
 use crate::{Result, refuse, require};
 
 pub const FORWARD_AXES: [(&str, DVec3); 6] = [
@@ -148,9 +148,8 @@ fn remove_drift(angles: &mut [DVec3], times: &[f64], straights: &[Vec<[usize; 2]
         knots.push((0.0, heading(angles, [0, angles.len()])));
     }
     for (angles, &time) in angles.iter_mut().zip(times) {
-        let next = knots.partition_point(|knot| knot.0 < time);
-        let (a, b) = (knots[next.saturating_sub(1)], knots[next.min(knots.len() - 1)]);
-        angles.z -= if a.0 < b.0 { a.1.lerp(b.1, (time - a.0) / (b.0 - a.0)) } else { a.1 };
+        let ([last, next], share) = bracket(&knots, |knot| knot.0, time);
+        angles.z -= knots[last].1.lerp(knots[next].1, share);
     }
 }
 

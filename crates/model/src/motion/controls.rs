@@ -80,7 +80,11 @@ impl Controls {
     /// Before the first row there is none, unless it is interpolated.
     pub fn place_at(&self, time: f64) -> Option<Place> {
         let held = || self.times.partition_point(|&start| start <= time + SAME_TIME).checked_sub(1);
-        if self.is_interpolated { Some(bracket(&self.times, time)) } else { held().map(|row| ([row; 2], 0.0)) }
+        if self.is_interpolated {
+            Some(bracket(&self.times, |&time| time, time))
+        } else {
+            held().map(|row| ([row; 2], 0.0))
+        }
     }
 
     pub fn excitations(&self, place: Place) -> impl Iterator<Item = f64> + '_ {

@@ -198,7 +198,7 @@ impl Motion {
 
     /// Between two rows, on the straight line from one to the other. An angle that wraps goes the short way round.
     pub fn coordinates_at(&self, body: &Body, time: f64) -> Vec<f64> {
-        let ([last, next], share) = bracket(&self.times, time);
+        let ([last, next], share) = bracket(&self.times, |&time| time, time);
         let between = |(values, coordinate): (&Option<Vec<f64>>, &crate::body::Coordinate)| match values {
             Some(values) if coordinate.is_angle => values[last].lerp(unwrapped(values[next], values[last]), share),
             Some(values) => values[last].lerp(values[next], share),

@@ -6,7 +6,7 @@ use super::element::Element;
 use super::{Reader, millard, unsupported};
 use crate::Result;
 use crate::body::Function;
-use crate::muscle::{Law, Muscle, PathPoint, Route, Thelen};
+use crate::muscle::{Law, Muscle, PathPoint, Thelen, Wrapping};
 
 const MAX_PATH_POINTS: usize = 64;
 const MAX_CONDITIONAL_POINTS: usize = 8;
@@ -32,7 +32,7 @@ impl<'a> Reader<'a> {
         self.body.muscles.push(Muscle {
             name: muscle.name().to_owned(),
             path: self.path(muscle)?,
-            route: Route::Straight,
+            wrapping: Wrapping::None,
             strength: if muscle.is_enabled()? { strength } else { 0.0 },
             optimal_fibre_length: muscle.bounded("optimal_fiber_length", 0.1, 1e-4..=100.0)?,
             tendon_slack_length: muscle.bounded("tendon_slack_length", 0.2, 1e-5..=100.0)?,

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3Swizzles};
 
 use crate::body::Shape;
-use crate::muscle::Route;
+use crate::muscle::Wrapping;
 use crate::{Body, GRAVITY};
 
 /// A part this near to the ground, over the size, will touch it once the body settles.
@@ -82,7 +82,7 @@ fn about_joints(body: &Body) -> Vec<Advice> {
     // The torque that muscles can give each coordinate, the positive way and the negative.
     let mut torques = vec![[0.0; 2]; body.coordinates.len()];
     for muscle in &body.muscles {
-        let Route::Wrapped { crossings, .. } = &muscle.route else { continue };
+        let Wrapping::Pulleys { crossings, .. } = &muscle.wrapping else { continue };
         for crossing in crossings {
             torques[crossing.coordinate][usize::from(crossing.slope > 0.0)] +=
                 (muscle.strength * crossing.sin / (2.0 * crossing.length(0.0))).abs();

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::stock;
 use super::tree::missing;
-use crate::creature::{Anchor, Bone, Joint, Muscle, Tie};
+use crate::creature::{Anchor, Bone, Brace, Joint, Muscle};
 use crate::{Body, Creature, Result, require};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -66,12 +66,12 @@ pub enum Edit {
     DeleteMuscle {
         muscle: String,
     },
-    AddTie {
+    AddBrace {
         ends: [Anchor; 2],
         is_elastic: bool,
     },
-    DeleteTie {
-        tie: String,
+    DeleteBrace {
+        brace: String,
     },
 }
 
@@ -130,7 +130,7 @@ impl Creature {
                 let limb = self.limb_names(&bone);
                 self.bones.retain(|bone| !limb.contains(&bone.name));
                 self.muscles.retain(|muscle| muscle.path.iter().all(|(bone, _)| !limb.contains(bone)));
-                self.retain_ties(|tie| !limb.contains(&tie.from.0) && !limb.contains(&tie.to.0));
+                self.retain_braces(|brace| !limb.contains(&brace.from.0) && !limb.contains(&brace.to.0));
             }
             Edit::AddMuscle { ends } => {
                 require!(ends[0].0 != ends[1].0, "a muscle needs two different bones");
@@ -152,12 +152,12 @@ impl Creature {
                 unstock(&muscle);
                 self.muscles.retain(|other| other.name != muscle);
             }
-            Edit::AddTie { ends: [from, to], is_elastic } => {
+            Edit::AddBrace { ends: [from, to], is_elastic } => {
                 require!(from.0 != to.0, "that needs two different bones");
                 let name = self.unused_name(if is_elastic { "ligament" } else { "strut" });
-                if is_elastic { &mut self.ligaments } else { &mut self.struts }.push(Tie { name, from, to });
+                if is_elastic { &mut self.ligaments } else { &mut self.struts }.push(Brace { name, from, to });
             }
-            Edit::DeleteTie { tie } => self.retain_ties(|other| other.name != tie),
+            Edit::DeleteBrace { brace } => self.retain_braces(|other| other.name != brace),
         }
         Ok(())
     }
@@ -166,7 +166,7 @@ impl Creature {
         self.muscles.iter_mut().find(|muscle| muscle.name == name).ok_or_else(|| missing(name))
     }
 
-    fn retain_ties(&mut self, keep: impl Fn(&Tie) -> bool) {
+    fn retain_braces(&mut self, keep: impl Fn(&Brace) -> bool) {
         self.struts.retain(&keep);
         self.ligaments.retain(&keep);
     }
@@ -203,9 +203,9 @@ impl Creature {
                 });
             }
         }
-        for (ties, is_elastic) in [(self.struts.clone(), false), (self.ligaments.clone(), true)] {
-            for ends in ties.into_iter().map(|tie| [tie.from, tie.to]).filter(|ends| belongs(ends)) {
-                self.apply(Edit::AddTie { ends: ends.each_ref().map(copy), is_elastic }, stocked)?;
+        for (braces, is_elastic) in [(self.struts.clone(), false), (self.ligaments.clone(), true)] {
+            for ends in braces.into_iter().map(|brace| [brace.from, brace.to]).filter(|ends| belongs(ends)) {
+                self.apply(Edit::AddBrace { ends: ends.each_ref().map(copy), is_elastic }, stocked)?;
             }
         }
         Ok(())

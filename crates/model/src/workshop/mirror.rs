@@ -87,13 +87,13 @@ impl Creature {
                 Edit::SetStrength { muscle: other_muscle(muscle)?, strength: *strength }
             }
             Edit::DeleteMuscle { muscle } => Edit::DeleteMuscle { muscle: other_muscle(muscle)? },
-            Edit::AddTie { ends, is_elastic } => Edit::AddTie { ends: other_ends(ends)?, is_elastic: *is_elastic },
-            Edit::DeleteTie { tie } => {
-                let tie = self.ties().find(|other| other.name == *tie)?;
-                let twin = self.ties().find(|other| {
-                    self.is_reflection(tie.from.1, other.from.1) && self.is_reflection(tie.to.1, other.to.1)
+            Edit::AddBrace { ends, is_elastic } => Edit::AddBrace { ends: other_ends(ends)?, is_elastic: *is_elastic },
+            Edit::DeleteBrace { brace } => {
+                let brace = self.braces().find(|other| other.name == *brace)?;
+                let twin = self.braces().find(|other| {
+                    self.is_reflection(brace.from.1, other.from.1) && self.is_reflection(brace.to.1, other.to.1)
                 })?;
-                Edit::DeleteTie { tie: twin.name.clone() }
+                Edit::DeleteBrace { brace: twin.name.clone() }
             }
         })
     }

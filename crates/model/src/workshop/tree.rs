@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use glam::{DQuat, DVec3};
 
-use crate::creature::{Anchor, Bone, Tie};
+use crate::creature::{Anchor, Bone, Brace};
 use crate::{Creature, Refusal, Result};
 
 pub fn missing(name: &str) -> Refusal {
@@ -34,7 +34,7 @@ impl Bone {
 }
 
 impl Creature {
-    pub fn ties(&self) -> impl Iterator<Item = &Tie> {
+    pub fn braces(&self) -> impl Iterator<Item = &Brace> {
         self.struts.iter().chain(&self.ligaments)
     }
 
@@ -58,8 +58,9 @@ impl Creature {
     }
 
     fn anchors_mut(&mut self) -> impl Iterator<Item = &mut Anchor> {
-        let ties = self.struts.iter_mut().chain(&mut self.ligaments).flat_map(|tie| [&mut tie.from, &mut tie.to]);
-        self.muscles.iter_mut().flat_map(|muscle| &mut muscle.path).chain(ties)
+        let braces =
+            self.struts.iter_mut().chain(&mut self.ligaments).flat_map(|brace| [&mut brace.from, &mut brace.to]);
+        self.muscles.iter_mut().flat_map(|muscle| &mut muscle.path).chain(braces)
     }
 
     /// `stem 1`, or the first such name that no part starts with.
@@ -69,7 +70,7 @@ impl Creature {
                 .iter()
                 .map(|bone| &bone.name)
                 .chain(self.muscles.iter().map(|muscle| &muscle.name))
-                .chain(self.ties().map(|tie| &tie.name))
+                .chain(self.braces().map(|brace| &brace.name))
         };
         let taken: HashSet<_> = names().filter_map(|name| name.split('_').next()).collect();
         (1..)

@@ -3,12 +3,13 @@
 use glam::Mat3;
 use rapier3d::math::{Matrix, Pose, Rotation, Vector};
 use rapier3d::parry::shape::SharedShape;
+use serde::{Deserialize, Serialize};
 
 use super::solver::{Link, Piece, Shell};
 use super::{from_rapier, to_rapier};
 use crate::{Model, Worlds};
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Hull {
     pub piece: Piece,
     /// In each link's own frame.

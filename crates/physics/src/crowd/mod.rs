@@ -10,11 +10,12 @@ mod solver;
 
 use glam::{Quat, Vec3};
 use rapier3d::math::Vector;
+use serde::{Deserialize, Serialize};
 
 use crate::{Model, TICK, Worlds};
 use hull::Hull;
+pub use props::PropScene;
 use props::Props;
-pub use props::Yard;
 use solver::{Piece, Solver};
 
 /// How stiff a contact can be goes with the square of this. With 1, legs pass through legs.
@@ -24,7 +25,7 @@ const EXCHANGE_SECONDS: f32 = TICK as f32 / EXCHANGES as f32;
 const MAX_CLOSING_SPEED: f32 = 60.0;
 
 /// Whether a body meets others.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Presence {
     Solid,
     /// It was put down here, and becomes solid as soon as it is inside nothing.
@@ -32,7 +33,7 @@ pub enum Presence {
     Absent,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Member {
     /// Which set of worlds its body is in, and which world of that.
     set: usize,
@@ -42,18 +43,19 @@ struct Member {
 }
 
 /// The bodies and props that can touch each other.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Crowd {
     members: Vec<Member>,
     props: Props,
+    #[serde(skip)]
     solver: Solver,
     /// For this many more exchanges, nothing can reach anything.
     calm: u32,
 }
 
 impl Crowd {
-    pub fn new(yard: &Yard) -> Self {
-        Self { members: Vec::new(), props: Props::new(yard), solver: Solver::default(), calm: 0 }
+    pub fn new(scene: &PropScene) -> Self {
+        Self { members: Vec::new(), props: Props::new(scene), solver: Solver::default(), calm: 0 }
     }
 
     /// Adds the body in one world of one of the sets that [`tick`](Self::tick) is given.

@@ -5,6 +5,7 @@ use rapier3d::parry::utils::Array2;
 use rapier3d::prelude::{
     ColliderBuilder, Matrix, PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle, SharedShape, Vector,
 };
+use serde::{Deserialize, Serialize};
 use sinew_model::arena::{Prop, PropShape, Terrain};
 use sinew_model::{Arena, GRAVITY};
 
@@ -18,12 +19,13 @@ const FRICTION: f32 = 0.4;
 /// Stands for the resistance to rolling, which brings a ball to rest. In 1/s.
 const SPIN_DAMPING: f32 = 2.0;
 
-/// An arena in Rapier's shapes, made once and shared by every crowd in it.
-pub struct Yard {
+/// An arena's props and what they meet, in Rapier's shapes, made once and shared by every crowd in it.
+pub struct PropScene {
     ground: Vec<(Pose, SharedShape)>,
     props: Vec<(Prop, Vector)>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Props {
     world: PhysicsWorld,
     handles: Vec<RigidBodyHandle>,
@@ -32,7 +34,7 @@ pub struct Props {
     is_astir: bool,
 }
 
-impl Yard {
+impl PropScene {
     pub fn new(arena: &Arena) -> Self {
         let centres = arena.prop_centres().into_iter().map(|centre| to_rapier(centre.as_vec3()));
         let props: Vec<_> = arena.props.iter().copied().zip(centres).collect();
@@ -69,14 +71,14 @@ fn solid(piece: &Terrain, finest: f64) -> Option<(Pose, SharedShape)> {
 
 impl Props {
     /// Each lies still until something touches it.
-    pub fn new(yard: &Yard) -> Self {
+    pub fn new(scene: &PropScene) -> Self {
         let mut world = PhysicsWorld::new();
         (world.gravity, world.integration_parameters.dt) = (Vector::NEG_Y * GRAVITY as f32, TICK as f32);
-        for (pose, shape) in &yard.ground {
+        for (pose, shape) in &scene.ground {
             world.insert_collider(ColliderBuilder::new(shape.clone()).position(*pose).friction(FRICTION), None);
         }
         let (mut handles, mut pieces) = (Vec::new(), Vec::new());
-        for &(Prop { shape, size, mass, .. }, centre) in &yard.props {
+        for &(Prop { shape, size, mass, .. }, centre) in &scene.props {
             let (half, mass) = (size as f32 / 2.0, mass as f32);
             // Both turn alike about every axis.
             let (shape, gyration, bounce) = match shape {

@@ -7,6 +7,7 @@ use rapier3d::math::{Matrix, Pose, Vector};
 use rapier3d::parry::bounding_volume::BoundingSphere;
 use rapier3d::parry::query::{Contact, contact};
 use rapier3d::parry::shape::SharedShape;
+use serde::{Deserialize, Serialize};
 
 use super::EXCHANGE_SECONDS;
 
@@ -19,7 +20,7 @@ const MAX_RECOVERY_SPEED: f32 = 1.5;
 const MARGIN: f32 = 0.005;
 
 /// A body or a prop. All is in world axes.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Piece {
     pub links: Vec<Link>,
     shells: Vec<Shell>,
@@ -27,7 +28,7 @@ pub struct Piece {
     bound: Bound,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Link {
     pub pose: Pose,
     pub centre: Vector,
@@ -39,7 +40,7 @@ pub struct Link {
     pub owed: [Vector; 2],
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Shell {
     link: usize,
     /// These two are in the link's frame.
@@ -49,7 +50,7 @@ pub struct Shell {
 }
 
 /// A sphere.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 struct Bound {
     centre: Vector,
     radius: f32,

@@ -1,18 +1,18 @@
-//! A body, an arena and a step, compiled into the constants that stepping reads.
+//! A body and a step, compiled into the constants that stepping reads.
 
 mod armature;
+pub(crate) mod constraint;
+pub(crate) mod contact;
 pub(crate) mod fibre;
-pub(crate) mod ground;
 pub(crate) mod joint_force;
 pub(crate) mod path;
 pub(crate) mod skeleton;
-pub(crate) mod tie;
 
 use std::sync::Arc;
 
 use glam::{Affine3A, Mat3, Vec3};
 use sinew_model::body::Kind;
-use sinew_model::{Arena, Body, GRAVITY};
+use sinew_model::{Body, GRAVITY};
 
 /// Motions are recorded, and controllers act, on multiples of this. Every step divides it.
 pub const TICK: f64 = 0.01;
@@ -51,14 +51,14 @@ pub struct Model {
     pub(crate) paths: path::Paths,
     pub(crate) fibres: Vec<fibre::Fibre>,
     pub(crate) joint_forces: joint_force::JointForces,
-    pub(crate) ground: ground::Ground,
-    pub(crate) ties: tie::Ties,
+    pub(crate) contacts: contact::Contacts,
+    pub(crate) constraints: constraint::Constraints,
     /// Whether any force depends on the angles of a spherical joint, which are otherwise only for show.
     pub(crate) needs_ball_angles: bool,
 }
 
 impl Model {
-    pub fn new(body: Arc<Body>, arena: &Arena, steps_per_tick: u32) -> Arc<Self> {
+    pub fn new(body: Arc<Body>, steps_per_tick: u32) -> Arc<Self> {
         let dt = TICK / f64::from(steps_per_tick);
         let mut skeleton = skeleton::Skeleton::new(&body);
         if let Some(root) = skeleton.links.get_mut(1) {
@@ -66,8 +66,8 @@ impl Model {
         }
         let mut points = body.muscles.iter().flat_map(|muscle| &muscle.path);
         let is_on_ball = |index: usize| body.is_on_ball(index);
-        let ties = tie::Ties::new(&body, &skeleton, dt);
-        let needs_ball_angles = !ties.locks.is_empty()
+        let constraints = constraint::Constraints::new(&body, &skeleton, dt);
+        let needs_ball_angles = !constraints.locks.is_empty()
             || body.limits.iter().any(|limit| is_on_ball(limit.coordinate))
             || body.springs.iter().any(|spring| is_on_ball(spring.coordinate))
             || points.any(|point| {
@@ -83,8 +83,8 @@ impl Model {
             paths: path::Paths::new(&body, &skeleton),
             fibres: body.muscles.iter().map(|muscle| fibre::Fibre::new(muscle, dt)).collect(),
             joint_forces: joint_force::JointForces::new(&body, &skeleton, dt),
-            ground: ground::Ground::new(&body, &skeleton, arena),
-            ties,
+            contacts: contact::Contacts::new(&body, &skeleton),
+            constraints,
             needs_ball_angles,
             skeleton,
             body,
@@ -98,6 +98,11 @@ impl Model {
     /// A link is a set of bones that are welded or locked together. Link 0 is the ground.
     pub fn link_of(&self, bone: usize) -> usize {
         self.skeleton.mounts[bone].link
+    }
+
+    /// In the link's own frame.
+    pub fn centre_of_mass(&self, link: usize) -> Vec3 {
+        self.skeleton.links[link].centre
     }
 
     pub fn link_from_bone(&self, bone: usize) -> Affine3A {

@@ -1,7 +1,7 @@
 //! Muscle paths, reduced to a constant length and the stretches whose length can change.
 
 use glam::{DVec3, Vec3};
-use sinew_model::muscle::{PathPoint, Route};
+use sinew_model::muscle::{PathPoint, Wrapping};
 use sinew_model::{Body, Pose};
 
 use super::skeleton::{Drive, Skeleton};
@@ -83,9 +83,9 @@ impl Paths {
     pub fn new(body: &Body, skeleton: &Skeleton) -> Self {
         let (mut paths, rest) = (Self::default(), body.rest_pose());
         for (index, muscle) in body.muscles.iter().enumerate() {
-            let constant = match &muscle.route {
-                Route::Straight => paths.add_spans(index, &muscle.path, &rest, skeleton),
-                Route::Wrapped { rest_length, crossings } => {
+            let constant = match &muscle.wrapping {
+                Wrapping::None => paths.add_spans(index, &muscle.path, &rest, skeleton),
+                Wrapping::Pulleys { rest_length, crossings } => {
                     rest_length - paths.add_crossings(index, crossings, skeleton)
                 }
             };

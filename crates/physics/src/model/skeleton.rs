@@ -12,7 +12,7 @@ pub struct Skeleton {
     /// Parents first. The first is the ground.
     pub links: Vec<Link>,
     pub mounts: Vec<Mount>,
-    /// A degree of freedom for each coordinate that is not locked. A ball keeps all three, and a tie holds its locked ones.
+    /// A degree of freedom for each coordinate that is not locked. A ball keeps all three, and a constraint holds its locked ones.
     pub dof_of: Vec<Option<usize>>,
     pub dofs: usize,
     /// Of each link, exactly.

@@ -5,7 +5,7 @@ use glam::Vec3;
 
 use super::state::{Batch, Grip, Link};
 use crate::Model;
-use crate::model::ground::Surface;
+use crate::model::contact::Surface;
 use crate::vector::{Real, Spatial, Vector};
 
 /// A sphere against the terrain. It touches in the lanes where its depth is positive.
@@ -20,7 +20,7 @@ pub fn press_on_floor<S: Simd>(batch: &mut Batch<S>, model: &Model) {
     for grip in &mut batch.grips {
         grip.next = Vector::splat(batch.simd, Vec3::ZERO);
     }
-    for (sphere, grip) in model.ground.spheres.iter().zip(&mut batch.grips) {
+    for (sphere, grip) in model.contacts.spheres.iter().zip(&mut batch.grips) {
         let link = &mut batch.links[sphere.surface.link];
         let (centre, normal) = (link.place(sphere.centre), Vector::splat(batch.simd, sphere.floor_normal));
         let depth = -normal.dot(centre + batch.origin) + (sphere.floor_height + sphere.surface.radius);
@@ -33,7 +33,7 @@ pub fn press_on_floor<S: Simd>(batch: &mut Batch<S>, model: &Model) {
 #[inline(always)]
 pub fn press_pairs<S: Simd>(batch: &mut Batch<S>, model: &Model) {
     let zero = Vector::splat(batch.simd, Vec3::ZERO);
-    for [(first, from), (second, to)] in &model.ground.pairs {
+    for [(first, from), (second, to)] in &model.contacts.pairs {
         let centres = [batch.links[first.link].place(*from), batch.links[second.link].place(*to)];
         let distance = (centres[0] - centres[1]).length().max(1e-9);
         let (normal, depth) =

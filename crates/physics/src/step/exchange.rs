@@ -19,7 +19,7 @@ pub fn place<S: Simd>(batch: &mut Batch<S>, model: &Model, lane: usize, frame: &
         (dof.position.lanes()[lane], dof.speed.lanes()[lane]) =
             (frame.coordinates[index] as f32, frame.speeds[index] as f32);
     }
-    for lock in &model.ties.locks {
+    for lock in &model.constraints.locks {
         batch.dofs[lock.first_dof + lock.axis].position.lanes()[lane] = lock.angle;
     }
     for (state, link) in batch.links.iter_mut().zip(&model.skeleton.links) {
@@ -57,14 +57,14 @@ pub fn take_inputs<S: Simd>(batch: &mut Batch<S>, model: &Model, first: usize, i
             batch.is_pushed |= batch.dofs[dof].outside_torque.abs().above(0.0).any();
         }
     }
-    for (index, (link, push)) in batch.links.iter_mut().zip(&inputs.pushes).enumerate() {
-        link.push = Vector::load(batch.simd, push, first);
+    for (index, link) in batch.links.iter_mut().enumerate() {
+        link.push = Vector::load(batch.simd, &inputs.pushes[index], first);
+        link.twist = Vector::load(batch.simd, &inputs.twists[index], first);
         if let Some([force, torque]) = inputs.contacts.get(index) {
             link.push += Vector::load(batch.simd, force, first);
-            link.twist = Vector::load(batch.simd, torque, first);
-            batch.is_pushed |= link.twist.dot(link.twist).above(0.0).any();
+            link.twist += Vector::load(batch.simd, torque, first);
         }
-        batch.is_pushed |= link.push.dot(link.push).above(0.0).any();
+        batch.is_pushed |= (link.push.dot(link.push).above(0.0) | link.twist.dot(link.twist).above(0.0)).any();
     }
 }
 

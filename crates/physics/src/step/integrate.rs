@@ -2,8 +2,8 @@
 
 use fearless_simd::Simd;
 
+use super::constraint;
 use super::state::Batch;
-use super::tie;
 use crate::Model;
 use crate::vector::Vector;
 
@@ -46,5 +46,5 @@ pub fn advance<S: Simd>(batch: &mut Batch<S>, model: &Model) {
     for proxy in &mut batch.proxies {
         proxy.remember();
     }
-    tie::follow_leaders(batch, model);
+    constraint::follow_leaders(batch, model);
 }

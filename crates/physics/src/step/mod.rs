@@ -4,11 +4,12 @@
 //! link to link, and single precision holds far from the world's origin.
 
 mod articulated;
+mod constraint;
 mod contact;
 mod energy;
 mod exchange;
-mod fields;
 mod flight;
+mod height_fields;
 mod integrate;
 mod joint_force;
 mod kinematics;
@@ -17,7 +18,6 @@ mod path;
 mod prisms;
 mod proxy;
 mod state;
-mod tie;
 mod tumbling;
 mod walls;
 
@@ -25,7 +25,7 @@ use fearless_simd::Simd;
 use sinew_model::motion::Frame;
 
 use crate::vector::Real;
-use crate::{Inputs, Lanes, Model, Readings};
+use crate::{Ground, Inputs, Lanes, Model, Readings};
 pub use state::Batch;
 
 /// Runs each stage as its own function, compiled for the batch's instructions.
@@ -40,31 +40,31 @@ macro_rules! stages {
 
 impl<S: Simd> Batch<S> {
     /// All that follows from the positions and speeds alone.
-    fn sense(&mut self, model: &Model) {
+    fn sense(&mut self, model: &Model, ground: &Ground) {
         stages! { self:
             kinematics::move_links(self, model);
             kinematics::weigh_links(self, model);
             contact::press_on_floor(self, model);
             path::measure(self, model);
         }
-        if !model.ground.pairs.is_empty() {
+        if !model.contacts.pairs.is_empty() {
             stages! { self: contact::press_pairs(self, model); }
         }
-        if model.ground.has_terrain() {
+        if ground.has_terrain() {
             stages! { self: proxy::lift_off_floor(self, model); }
         }
-        if !model.ground.prisms.is_empty() {
+        if !ground.prisms.is_empty() {
             stages! { self:
-                prisms::find_near(self, model);
-                prisms::press_on_prisms(self, model);
+                prisms::find_near(self, model, ground);
+                prisms::press_on_prisms(self, model, ground);
             }
         }
-        if !model.ground.fields.is_empty() {
-            stages! { self: fields::press_on_fields(self, model); }
+        if !ground.height_fields.is_empty() {
+            stages! { self: height_fields::press_on_fields(self, model, ground); }
         }
     }
 
-    fn step(&mut self, model: &Model) {
+    fn step(&mut self, model: &Model, ground: &Ground) {
         stages! { self:
             muscle::contract(self, model);
             joint_force::apply(self, model);
@@ -72,8 +72,8 @@ impl<S: Simd> Batch<S> {
             articulated::factor(self, model);
         }
         self.solve(model);
-        if model.ties.count() > 0 {
-            stages! { self: tie::enforce(self, model); }
+        if model.constraints.count() > 0 {
+            stages! { self: constraint::enforce(self, model); }
         }
         if let Some(first) = model.free_slides {
             stages! { self:
@@ -82,7 +82,7 @@ impl<S: Simd> Batch<S> {
             }
         }
         stages! { self: integrate::advance(self, model); }
-        self.sense(model);
+        self.sense(model, ground);
         stages! { self: energy::count_work(self, model); }
     }
 
@@ -98,8 +98,19 @@ pub trait Stepper: Send + Sync {
     /// The same worlds, for a model that may differ in its step.
     fn fork(&self) -> Box<dyn Stepper>;
     fn place(&mut self, model: &Model, lane: usize, frame: &Frame);
+    /// One world's state, from which it goes on with the same bits in any lane.
+    fn save(&mut self, lane: usize) -> Vec<f32>;
+    fn restore(&mut self, lane: usize, state: &[f32]);
     /// `first` is the world in this batch's first lane.
-    fn advance(&mut self, model: &Model, steps: u32, first: usize, inputs: &Inputs, readings: &mut Readings);
+    fn advance(
+        &mut self,
+        model: &Model,
+        ground: &Ground,
+        steps: u32,
+        first: usize,
+        inputs: &Inputs,
+        readings: &mut Readings,
+    );
     /// In the first lane, a muscle's length and its moment arm about each degree of freedom.
     fn measure(&mut self, model: &Model, muscle: usize) -> (f32, Vec<f32>);
     fn feel_fibres(&self, model: &Model, first: usize, fibres: &mut [[Lanes; 2]]);
@@ -118,10 +129,27 @@ impl<S: Simd> Stepper for Batch<S> {
         exchange::place(self, model, lane, frame);
     }
 
-    fn advance(&mut self, model: &Model, steps: u32, first: usize, inputs: &Inputs, readings: &mut Readings) {
+    fn save(&mut self, lane: usize) -> Vec<f32> {
+        self.carried().into_iter().map(|number| number.lanes()[lane]).collect()
+    }
+
+    fn restore(&mut self, lane: usize, state: &[f32]) {
+        self.is_stale = true;
+        self.carried().into_iter().zip(state).for_each(|(number, &value)| number.lanes()[lane] = value);
+    }
+
+    fn advance(
+        &mut self,
+        model: &Model,
+        ground: &Ground,
+        steps: u32,
+        first: usize,
+        inputs: &Inputs,
+        readings: &mut Readings,
+    ) {
         if std::mem::take(&mut self.is_stale) {
-            stages! { self: tie::follow_leaders(self, model); }
-            self.sense(model);
+            stages! { self: constraint::follow_leaders(self, model); }
+            self.sense(model, ground);
             stages! { self:
                 muscle::settle(self, model);
                 energy::open_budgets(self, model);
@@ -129,7 +157,7 @@ impl<S: Simd> Stepper for Batch<S> {
         }
         stages! { self: exchange::take_inputs(self, model, first, inputs); }
         for _ in 0..steps {
-            self.step(model);
+            self.step(model, ground);
         }
         stages! { self: exchange::publish(self, model, first, readings); }
     }

@@ -10,7 +10,7 @@ use super::contact::{Touch, press};
 use super::proxy::{Proxy, between};
 use super::state::Batch;
 use crate::Model;
-use crate::model::ground::{Ground, Prism};
+use crate::ground::{Ground, Prism};
 use crate::vector::{Bounds, Operand, Real, Vector};
 
 /// So many turns keep their prisms from step to step. Later ones share the last's room.
@@ -48,13 +48,14 @@ struct Line<S: Simd> {
 }
 
 impl<S: Simd> Surroundings<S> {
-    pub fn new(simd: S, ground: &Ground) -> Self {
+    /// For so many spheres and shafts.
+    pub fn new(simd: S, touchers: usize, ground: &Ground) -> Self {
         let (vector, bounds) = (Vector::splat(simd, Vec3::ZERO), Bounds::splat(simd, NOWHERE));
         let (line, indices) =
             (Line { start: vector, direction: vector, length: vector.x, outward: vector }, NONE.spread(simd));
         let prisms = Prisms { indices, bounds, sides: [line; 4], edges: [(bounds, line); MOST_EDGES], edge_count: 0 };
         Self {
-            reaches: vec![bounds; ground.spheres.len() + ground.shafts.len()],
+            reaches: vec![bounds; touchers],
             near: Vec::with_capacity(ground.prisms.len()),
             turns: vec![prisms; ground.prisms.len().min(KEPT_TURNS)],
         }
@@ -72,17 +73,18 @@ impl<S: Simd> Surroundings<S> {
 }
 
 #[inline(always)]
-pub fn find_near<S: Simd>(batch: &mut Batch<S>, model: &Model) {
-    let (ground, origin, Surroundings { reaches, near, .. }) = (&model.ground, batch.origin, &mut batch.surroundings);
+pub fn find_near<S: Simd>(batch: &mut Batch<S>, model: &Model, ground: &Ground) {
+    let (contacts, origin, Surroundings { reaches, near, .. }) =
+        (&model.contacts, batch.origin, &mut batch.surroundings);
     let mut whole = Bounds::around(origin, 0.0);
-    let (sphere_reaches, shaft_reaches) = reaches.split_at_mut(ground.spheres.len());
-    let (spheres, shafts) = batch.proxies.split_at(ground.spheres.len());
-    for ((sphere, proxy), reach) in ground.spheres.iter().zip(spheres).zip(&mut *sphere_reaches) {
+    let (sphere_reaches, shaft_reaches) = reaches.split_at_mut(contacts.spheres.len());
+    let (spheres, shafts) = batch.proxies.split_at(contacts.spheres.len());
+    for ((sphere, proxy), reach) in contacts.spheres.iter().zip(spheres).zip(&mut *sphere_reaches) {
         let last = proxy.last_clear();
         *reach = Bounds::around(proxy.centre, sphere.surface.radius).join(&Bounds { low: last, high: last });
         whole = whole.join(reach);
     }
-    for ((shaft, proxy), reach) in ground.shafts.iter().zip(shafts).zip(shaft_reaches) {
+    for ((shaft, proxy), reach) in contacts.shafts.iter().zip(shafts).zip(shaft_reaches) {
         let ends = sphere_reaches[shaft.spheres[0]].join(&sphere_reaches[shaft.spheres[1]]);
         *reach = ends.join(&Bounds { low: ends.low + proxy.last_lift, high: ends.high + proxy.last_lift });
         whole = whole.join(reach);
@@ -97,10 +99,10 @@ pub fn find_near<S: Simd>(batch: &mut Batch<S>, model: &Model) {
 }
 
 #[inline(always)]
-pub fn press_on_prisms<S: Simd>(batch: &mut Batch<S>, model: &Model) {
-    let (ground, origin, surroundings) = (&model.ground, batch.origin, &mut batch.surroundings);
-    let (sphere_grips, shaft_grips) = batch.grips.split_at_mut(ground.spheres.len());
-    let (spheres, shafts) = batch.proxies.split_at_mut(ground.spheres.len());
+pub fn press_on_prisms<S: Simd>(batch: &mut Batch<S>, model: &Model, ground: &Ground) {
+    let (contacts, origin, surroundings) = (&model.contacts, batch.origin, &mut batch.surroundings);
+    let (sphere_grips, shaft_grips) = batch.grips.split_at_mut(contacts.spheres.len());
+    let (spheres, shafts) = batch.proxies.split_at_mut(contacts.spheres.len());
     let mut indices = origin.x.all(-1.0);
     for turn in 0.. {
         indices = surroundings.after(indices);
@@ -112,8 +114,8 @@ pub fn press_on_prisms<S: Simd>(batch: &mut Batch<S>, model: &Model) {
         if (has_one & (indices.above(prisms.indices) | indices.below(prisms.indices))).any() {
             prisms.load(indices, &ground.prisms);
         }
-        let (sphere_reaches, shaft_reaches) = surroundings.reaches.split_at(ground.spheres.len());
-        for (index, (sphere, reach)) in ground.spheres.iter().zip(sphere_reaches).enumerate() {
+        let (sphere_reaches, shaft_reaches) = surroundings.reaches.split_at(contacts.spheres.len());
+        for (index, (sphere, reach)) in contacts.spheres.iter().zip(sphere_reaches).enumerate() {
             let is_near = has_one & reach.meets(&prisms.bounds);
             if is_near.any() {
                 let (link, proxy) = (&mut batch.links[sphere.surface.link], &mut spheres[index]);
@@ -124,7 +126,7 @@ pub fn press_on_prisms<S: Simd>(batch: &mut Batch<S>, model: &Model) {
                 press(link, &mut sphere_grips[index], &sphere.surface, touch, Some(answered), model.dt);
             }
         }
-        for (index, (shaft, reach)) in ground.shafts.iter().zip(shaft_reaches).enumerate() {
+        for (index, (shaft, reach)) in contacts.shafts.iter().zip(shaft_reaches).enumerate() {
             if !(has_one & reach.meets(&prisms.bounds)).any() {
                 continue;
             }
@@ -229,7 +231,7 @@ impl<S: Simd> Prisms<S> {
 }
 
 impl<S: Simd> Line<S> {
-    fn set_lane(&mut self, lane: usize, line: &crate::model::ground::Line) {
+    fn set_lane(&mut self, lane: usize, line: &crate::ground::Line) {
         self.start.set_lane(lane, line.start);
         self.direction.set_lane(lane, line.direction);
         self.length.lanes()[lane] = line.length;

@@ -9,7 +9,7 @@ use glam::Vec3;
 use super::contact::Touch;
 use super::state::Batch;
 use crate::Model;
-use crate::model::ground::Shaft;
+use crate::model::contact::Shaft;
 use crate::vector::{Real, Vector};
 
 #[derive(Clone, Copy)]
@@ -21,14 +21,14 @@ pub struct Proxy<S: Simd> {
     /// How far along a shaft that is, from 0 to 1.
     share: Real<S>,
     /// These two are from a step ago. Just after it is placed, the centre is NaN.
-    last_centre: Vector<S>,
+    pub last_centre: Vector<S>,
     pub last_lift: Vector<S>,
 }
 
 #[inline(always)]
 pub fn lift_off_floor<S: Simd>(batch: &mut Batch<S>, model: &Model) {
-    let (spheres, shafts) = batch.proxies.split_at_mut(model.ground.spheres.len());
-    for (sphere, proxy) in model.ground.spheres.iter().zip(spheres) {
+    let (spheres, shafts) = batch.proxies.split_at_mut(model.contacts.spheres.len());
+    for (sphere, proxy) in model.contacts.spheres.iter().zip(spheres) {
         let normal = Vector::splat(batch.simd, sphere.floor_normal);
         proxy.centre = batch.links[sphere.surface.link].place(sphere.centre) + batch.origin;
         proxy.lift = normal * (-normal.dot(proxy.centre) + (sphere.floor_height + sphere.surface.radius)).max(0.0);

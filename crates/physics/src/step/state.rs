@@ -5,8 +5,8 @@ use glam::Vec3;
 
 use super::prisms::Surroundings;
 use super::proxy::Proxy;
-use crate::Model;
 use crate::vector::{Operand, Real, Rotation, Spatial, SpatialInertia, Symmetric, Vector};
+use crate::{Ground, Model};
 
 #[derive(Clone)]
 pub struct Batch<S: Simd> {
@@ -31,14 +31,14 @@ pub struct Batch<S: Simd> {
     pub movers: Vec<Mover<S>>,
     /// For each lever of a path: dL/dq.
     pub slopes: Vec<Real<S>>,
-    /// For each sphere, then each shaft.
+    /// For each sphere, and then where there is terrain each shaft.
     pub grips: Vec<Grip<S>>,
     /// The same, but empty where there is no terrain.
     pub proxies: Vec<Proxy<S>>,
     pub surroundings: Surroundings<S>,
-    pub ties: Vec<Tie<S>>,
-    /// The lower triangle of the ties' square matrix, row by row.
-    pub tie_matrix: Vec<Real<S>>,
+    pub constraints: Vec<Constraint<S>>,
+    /// The lower triangle of the constraints' square matrix, row by row.
+    pub constraint_matrix: Vec<Real<S>>,
 }
 
 #[derive(Clone, Copy)]
@@ -57,8 +57,8 @@ pub struct Dof<S: Simd> {
     /// `1 / D` and `U / D` of the articulated-body algorithm.
     pub inverse_inertia: Real<S>,
     pub reaction: Spatial<S>,
-    /// The acceleration as it would be with no ties.
-    pub untied: Real<S>,
+    /// The acceleration as it would be with no constraints.
+    pub unconstrained: Real<S>,
 }
 
 #[derive(Clone, Copy)]
@@ -120,7 +120,7 @@ pub struct Grip<S: Simd> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Tie<S: Simd> {
+pub struct Constraint<S: Simd> {
     /// For a spring, the force of a unit of push on its second end. For a lock, its angle's rate for a unit of spin.
     pub line: Spatial<S>,
     /// For a coupler, d(follower)/d(leader).
@@ -130,7 +130,7 @@ pub struct Tie<S: Simd> {
 }
 
 impl<S: Simd> Batch<S> {
-    pub fn new(simd: S, model: &Model) -> Self {
+    pub fn new(simd: S, model: &Model, ground: &Ground) -> Self {
         let (zero, vector, spatial) = (0.0.spread(simd), Vector::splat(simd, Vec3::ZERO), Spatial::zero(simd));
         let dof = Dof {
             position: zero,
@@ -144,7 +144,7 @@ impl<S: Simd> Batch<S> {
             armature: zero,
             inverse_inertia: zero,
             reaction: spatial,
-            untied: zero,
+            unconstrained: zero,
         };
         let link = Link {
             rotation: Rotation::identity(simd),
@@ -170,7 +170,8 @@ impl<S: Simd> Batch<S> {
             tension: zero,
             balance,
         };
-        let (ties, touchers) = (model.ties.count(), model.ground.spheres.len() + model.ground.shafts.len());
+        let shafts = if ground.has_terrain() { model.contacts.shafts.len() } else { 0 };
+        let (constraints, touchers) = (model.constraints.count(), model.contacts.spheres.len() + shafts);
         Self {
             simd,
             is_stale: true,
@@ -187,11 +188,30 @@ impl<S: Simd> Batch<S> {
             movers: vec![Mover { position: vector, rates: [zero; 3] }; model.paths.movers.len()],
             slopes: vec![zero; model.paths.levers.len()],
             grips: vec![Grip { now: vector, next: vector }; touchers],
-            proxies: vec![Proxy::new(simd); if model.ground.has_terrain() { touchers } else { 0 }],
-            surroundings: Surroundings::new(simd, &model.ground),
-            ties: vec![Tie { line: spatial, ratio: zero, unknown: zero }; ties],
-            tie_matrix: vec![zero; ties * ties],
+            proxies: vec![Proxy::new(simd); if ground.has_terrain() { touchers } else { 0 }],
+            surroundings: Surroundings::new(simd, touchers, ground),
+            constraints: vec![Constraint { line: spatial, ratio: zero, unknown: zero }; constraints],
+            constraint_matrix: vec![zero; constraints * constraints],
         }
+    }
+
+    /// Every number that the next step or the readings need from the last. All the rest follows from these.
+    pub fn carried(&mut self) -> Vec<&mut Real<S>> {
+        let (mut numbers, mut vectors) = (vec![&mut self.was_flying, &mut self.budget], vec![&mut self.course]);
+        for dof in &mut self.dofs {
+            numbers.extend([&mut dof.position, &mut dof.speed]);
+        }
+        for Link { attitude: (scalar, vector), .. } in &mut self.links {
+            numbers.push(scalar);
+            vectors.push(vector);
+        }
+        for muscle in &mut self.muscles {
+            numbers.extend([&mut muscle.activation, &mut muscle.fibre, &mut muscle.tension]);
+        }
+        vectors.extend(self.grips.iter_mut().map(|grip| &mut grip.now));
+        vectors.extend(self.proxies.iter_mut().flat_map(|proxy| [&mut proxy.last_centre, &mut proxy.last_lift]));
+        numbers.extend(vectors.into_iter().flat_map(|Vector { x, y, z }| [x, y, z]));
+        numbers
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@
 
 use glam::{FloatExt, Vec3};
 
-use crate::model::ground::Field;
+use crate::ground::HeightField;
 
 #[derive(Clone, Copy, Default)]
 pub struct Wall {
@@ -16,7 +16,7 @@ pub struct Wall {
     pub is_crossed: bool,
 }
 
-impl Field {
+impl HeightField {
     /// The one that a sphere is deepest in, having come `from` a place that was clear.
     pub fn wall(&self, from: Vec3, centre: Vec3, radius: f32) -> Wall {
         let mut deepest = Wall::default();

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 use sinew_model::arena::{Prop, PropShape, Terrain};
 use sinew_model::{Arena, Body};
-use sinew_physics::{Crowd, Yard};
+use sinew_physics::{Crowd, PropScene};
 
 use crate::{Rig, TX, TY, starter};
 
@@ -17,7 +17,7 @@ fn thrown(body: Body, terrain: Vec<Terrain>, [x, y]: [f64; 2], speed: f64) -> Ri
 }
 
 fn crowd(rigs: &[Rig], props: Vec<Prop>) -> [Crowd; 1] {
-    let mut crowd = Crowd::new(&Yard::new(&Arena { props, ..Arena::flat() }));
+    let mut crowd = Crowd::new(&PropScene::new(&Arena { props, ..Arena::flat() }));
     rigs.iter().enumerate().for_each(|(set, rig)| crowd.admit(rig.worlds.model(), set, 0));
     [crowd]
 }

@@ -8,8 +8,8 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use sinew_model::arena::Terrain;
 use sinew_model::creature::{Bone, Joint};
-use sinew_model::{Arena, Body, BodySource, Creature, GRAVITY};
-use sinew_physics::{InstructionSet, Model, Worlds, default_steps_per_tick};
+use sinew_model::{Body, BodySource, Creature, GRAVITY};
+use sinew_physics::{Ground, InstructionSet, Model, Worlds, default_steps_per_tick};
 
 use crate::{Rig, TX, TY, starter};
 
@@ -92,8 +92,8 @@ fn long_light_thin_and_many_jointed_bodies_with_no_muscles_gain_no_energy() {
     assert!(bodies.len() > 60);
     for (seed, body) in (0..).zip(bodies) {
         let (mut random, size) = (Pcg64Mcg::seed_from_u64(seed), body.size());
-        let model = Model::new(body.clone(), &Arena::flat(), default_steps_per_tick(&body));
-        let mut worlds = Worlds::new(model.clone(), InstructionSet::fastest(), 8);
+        let model = Model::new(body.clone(), default_steps_per_tick(&body));
+        let mut worlds = Worlds::new(model.clone(), Ground::level(), InstructionSet::fastest(), 8);
         for world in 0..8 {
             let mut frame = body.rest_frame();
             frame.coordinates[6..].fill_with(|| random.random_range(-0.03..0.03));

@@ -3,14 +3,14 @@ use glam::Vec3;
 use crate::{Rig, creature};
 
 /// Two pairs of legs in an A, which would do the splits at their hinge.
-fn trestle(tie: &str) -> Rig {
+fn trestle(constraint: &str) -> Rig {
     let fields = format!(
         r#"bones: [
             (name: "left", from: (0, 0.3, 0), to: (-0.5, 0.03, 0), radius: 0.03),
             (name: "right", parent: "left", joint: Hinge(axis: (0, 0, 1), range: (-90, 90)), from: (0, 0.3, 0), to: (0.5, 0.03, 0), radius: 0.03),
             (name: "a", parent: "left", joint: Fixed, from: (-0.5, 0.03, -0.1), to: (-0.5, 0.03, 0.1), radius: 0.03),
             (name: "b", parent: "right", joint: Fixed, from: (0.5, 0.03, -0.1), to: (0.5, 0.03, 0.1), radius: 0.03),
-        ], {tie}"#
+        ], {constraint}"#
     );
     let mut rig = Rig::new(creature(&fields), vec![], |_| {});
     rig.worlds.inputs.pushes[1].set_lane(0, Vec3::NEG_Y * 100.0);

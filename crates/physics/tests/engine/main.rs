@@ -12,8 +12,8 @@ use std::sync::Arc;
 
 use sinew_model::arena::Terrain;
 use sinew_model::motion::Frame;
-use sinew_model::{Arena, Body, BodySource, Creature};
-use sinew_physics::{InstructionSet, Model, TICK, Worlds, default_steps_per_tick};
+use sinew_model::{Body, BodySource, Creature};
+use sinew_physics::{Ground, InstructionSet, Model, TICK, Worlds, default_steps_per_tick};
 
 /// One world, at the body's default step unless told otherwise.
 struct Rig {
@@ -27,8 +27,9 @@ impl Rig {
     }
 
     fn with_steps(steps: u32, body: Body, terrain: Vec<Terrain>, arrange: impl FnOnce(&mut Frame)) -> Self {
-        let (body, arena) = (Arc::new(body), Arena { terrain, ..Arena::flat() });
-        let mut worlds = Worlds::new(Model::new(body.clone(), &arena, steps), InstructionSet::fastest(), 1);
+        let body = Arc::new(body);
+        let mut worlds =
+            Worlds::new(Model::new(body.clone(), steps), Ground::new(&terrain), InstructionSet::fastest(), 1);
         let mut frame = body.rest_frame();
         arrange(&mut frame);
         worlds.place(0, &frame);

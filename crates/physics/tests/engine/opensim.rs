@@ -66,7 +66,7 @@ fn the_contraption_moves_as_it_does_in_opensim() {
     let (body, motion) = contraption();
     let controls = Controls::open(&body, &data("controls.sto")).unwrap();
     for (steps, tolerance) in [(10, 0.03), (100, 0.004)] {
-        let model = Model::new(body.clone(), &Arena::flat(), steps);
+        let model = Model::new(body.clone(), steps);
         let mut playback =
             Playback::new(model, &Arena::flat(), InstructionSet::fastest(), (0.0, &motion.frame(0)), Some(&controls));
         let mut has_landed = false;

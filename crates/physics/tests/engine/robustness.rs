@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use sinew_model::creature::generate;
 use sinew_model::{Arena, Body, BodySource};
-use sinew_physics::{Anatomy, InstructionSet, LANES, Lanes, Model, Worlds, default_steps_per_tick};
+use sinew_physics::{Anatomy, Ground, InstructionSet, LANES, Lanes, Model, Recording, Worlds, default_steps_per_tick};
 
 use crate::{Rig, TY, creature, starter};
 
@@ -17,7 +17,12 @@ fn thrash(worlds: &mut Worlds, beats: usize) {
 
 fn worlds(body: Body, arena: &str, instructions: InstructionSet) -> Worlds {
     let steps = default_steps_per_tick(&body);
-    Worlds::new(Model::new(Arc::new(body), &Arena::built_in(arena).unwrap(), steps), instructions, LANES)
+    Worlds::new(
+        Model::new(Arc::new(body), steps),
+        Ground::new(&Arena::built_in(arena).unwrap().terrain),
+        instructions,
+        LANES,
+    )
 }
 
 fn assert_calm(worlds: &Worlds) {
@@ -152,4 +157,28 @@ fn a_muscle_keeps_its_side_of_the_joint_through_any_range() {
     }
     // Where it clears the joint, it is the straight line.
     assert!((at(90.0).0 - glam::vec3(0.16, 0.06, 0.02).length()).abs() < 1e-6);
+}
+
+#[test]
+fn a_saved_state_goes_on_with_the_same_bits_on_every_instruction_set() {
+    let bodies = (0..7).map(|seed| generate(seed).body().unwrap()).chain([starter("human")]);
+    for (body, arena) in bodies.zip(["lab-stairs", "lab-ramp", "flat"].into_iter().cycle()) {
+        let mut original = worlds(body.clone(), arena, InstructionSet::fastest());
+        thrash(&mut original, 5);
+        let restored = InstructionSet::available().map(|instructions| {
+            let mut copy = worlds(body.clone(), arena, instructions);
+            copy.restore(original.save());
+            copy
+        });
+        let mut restored: Vec<_> = restored.collect();
+        for beats in [0, 4] {
+            let mut rows = [&mut original].into_iter().chain(&mut restored).map(|worlds| {
+                thrash(worlds, beats);
+                let forces = worlds.readings().links.iter().map(|link| link.ground_force).collect::<Vec<_>>();
+                (Vec::from_iter((0..LANES).map(|world| Recording::values(worlds, world))), forces)
+            });
+            let expected = rows.next().unwrap();
+            rows.for_each(|rows| assert_eq!(rows, expected, "{} on {arena}", body.name));
+        }
+    }
 }

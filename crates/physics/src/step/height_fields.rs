@@ -7,7 +7,8 @@ use super::contact::{Touch, press};
 use super::proxy::{Proxy, between};
 use super::state::Batch;
 use crate::Model;
-use crate::model::ground::{Field, Shaft};
+use crate::ground::{Ground, HeightField};
+use crate::model::contact::Shaft;
 use crate::vector::{Mask, Real, Vector};
 
 /// Far more than a height's rounding, in metres.
@@ -16,16 +17,16 @@ const MARGIN: f32 = 1e-3;
 const DEEPEST: f32 = 0.5;
 
 #[inline(always)]
-pub fn press_on_fields<S: Simd>(batch: &mut Batch<S>, model: &Model) {
-    let (ground, origin) = (&model.ground, batch.origin);
-    for field in &ground.fields {
+pub fn press_on_fields<S: Simd>(batch: &mut Batch<S>, model: &Model, ground: &Ground) {
+    let (contacts, origin) = (&model.contacts, batch.origin);
+    for field in &ground.height_fields {
         // Looking heights up is slow, so only those spheres do that are below the steepest rise from under the root.
         let [low, high] = field.bounds;
         let nearest = Vector::new(origin.x.clamp(low.x, high.x), origin.y, origin.z.clamp(low.z, high.z));
         let (clearance, secant) = (origin.y - field.under(nearest).0, field.steepest.extend(1.0).length());
         // A shaft meets a crest with the sphere at its middle.
-        let ends = ground.spheres.iter().map(|sphere| (&sphere.surface, sphere.centre, None));
-        let middles = ground.shafts.iter().map(|it| (&it.surface, it.ends[0].midpoint(it.ends[1]), Some(it)));
+        let ends = contacts.spheres.iter().map(|sphere| (&sphere.surface, sphere.centre, None));
+        let middles = contacts.shafts.iter().map(|it| (&it.surface, it.ends[0].midpoint(it.ends[1]), Some(it)));
         for (index, ((surface, local, shaft), grip)) in ends.chain(middles).zip(&mut batch.grips).enumerate() {
             let link = &mut batch.links[surface.link];
             let centre = link.place(local);
@@ -82,7 +83,7 @@ fn lift<S: Simd>(proxies: &mut [Proxy<S>], index: usize, shaft: Option<&Shaft>, 
     }
 }
 
-impl Field {
+impl HeightField {
     /// In each of some worlds, the [`wall`](Self::wall) that a sphere is deepest in, and whether it has crossed that.
     #[inline(always)]
     fn walls<S: Simd>(

@@ -6,7 +6,7 @@ use sinew_model::Body;
 use super::skeleton::Skeleton;
 use crate::vector::Cubics;
 
-pub struct Ties {
+pub struct Constraints {
     pub springs: Vec<Spring>,
     pub couplers: Vec<Coupler>,
     pub locks: Vec<Lock>,
@@ -35,18 +35,18 @@ pub struct Lock {
     pub angle: f32,
 }
 
-impl Ties {
+impl Constraints {
     pub fn new(body: &Body, skeleton: &Skeleton, dt: f64) -> Self {
-        let springs = body.ties.iter().map(|tie| {
-            let resistance = tie.stiffness * dt + tie.damping;
+        let springs = body.point_springs.iter().map(|spring| {
+            let resistance = spring.stiffness * dt + spring.damping;
             Spring {
-                ends: tie.ends.map(|(bone, point)| {
+                ends: spring.ends.map(|(bone, point)| {
                     (skeleton.mounts[bone].link, skeleton.mounts[bone].link_from_bone.transform_point3(point).as_vec3())
                 }),
-                length: tie.length as f32,
-                recovery_rate: (tie.stiffness / resistance) as f32,
+                length: spring.length as f32,
+                recovery_rate: (spring.stiffness / resistance) as f32,
                 compliance: (resistance * dt).recip() as f32,
-                goes_slack: tie.goes_slack,
+                goes_slack: spring.goes_slack,
             }
         });
         let couplers = body.couplers.iter().filter_map(|coupler| {
