@@ -3,14 +3,18 @@
 mod commands;
 #[cfg(feature = "gui")]
 mod game;
+mod terminal;
 
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser};
+use sinew_commands::{Context, Failed, Options, WrongUsage};
 
-use commands::{Command, Failed, Options};
+use commands::Command;
+use terminal::Terminal;
 
 /// The system's allocator hands every large tensor's pages back, and training then spends a sixth of its time in faults.
 #[global_allocator]
@@ -19,47 +23,54 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[derive(Parser)]
 #[command(version, about)]
 struct Arguments {
-    /// Opens the game on this body, brain, arena or replay. With no file and no command, it opens at Home
+    /// Opens the game on this body, brain, arena, episode or replay. With no file and no command, it opens at Home
     file: Option<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
     options: Options,
+    /// Prints one JSON object instead of text
+    #[arg(long, global = true)]
+    json: bool,
+    /// Where the game keeps the player's library [default: the system's data folder]
+    #[arg(long, global = true, value_name = "DIR")]
+    saves: Option<PathBuf>,
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
-    if let Some(word) = arguments.file.as_ref().filter(|file| arguments.command.is_some() || !is_openable(file)) {
-        commands::wrong_usage(format!("`{}` is not a command, a file or a built-in name", word.display()));
+    let Err(error) = run(Arguments::parse()) else { return ExitCode::SUCCESS };
+    if let Some(usage) = error.downcast_ref::<WrongUsage>() {
+        Arguments::command().error(ErrorKind::ValueValidation, usage).exit()
     }
-    match run(arguments) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        }
-    }
+    eprintln!("error: {error:#}");
+    ExitCode::FAILURE
 }
 
 fn is_openable(file: &std::path::Path) -> bool {
     file.extension().is_some()
-        || sinew_control::Brain::is_named(file)
+        || sinew_env::Brain::is_named(file)
         || sinew_model::Arena::is_named(file)
         || sinew_model::BodySource::built_in_names().any(|name| file.as_os_str().eq_ignore_ascii_case(name))
 }
 
-fn run(Arguments { file, command, options }: Arguments) -> anyhow::Result<()> {
+fn run(Arguments { file, command, options, json, saves }: Arguments) -> anyhow::Result<()> {
+    if let Some(word) = file.as_ref().filter(|file| command.is_some() || !is_openable(file)) {
+        anyhow::bail!(WrongUsage(format!("`{}` is not a command, a file or a built-in name", word.display())));
+    }
     // The game keeps a core for itself.
     let spare = usize::from(command.as_ref().is_none_or(Command::is_game));
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     rayon::ThreadPoolBuilder::new()
         .num_threads(options.threads.map_or((cores - spare).max(1), usize::from))
         .build_global()?;
-    let Some(command) = command else { return open_game(file, &options) };
-    match command.run(&options) {
-        Ok(report) => print(if options.json { report.json.to_string() } else { report.text }),
+    let terminal = Terminal::default();
+    let context = Context::new(&options, &terminal)?;
+    let Some(command) = command else { return open_game(file, saves, &context) };
+    match command.run(&context) {
+        Ok(report) if report.json.is_null() => Ok(()),
+        Ok(report) => print(if json { report.json.to_string() } else { report.text }),
         Err(error) => {
-            let answer = error.downcast_ref::<Failed>().filter(|_| options.json);
+            let answer = error.downcast_ref::<Failed>().filter(|_| json);
             answer.map_or(Ok(()), |failed| print(failed.json.to_string())).and(Err(error))
         }
     }
@@ -77,6 +88,6 @@ fn print(text: String) -> anyhow::Result<()> {
 use game::open as open_game;
 
 #[cfg(not(feature = "gui"))]
-fn open_game(_: Option<PathBuf>, _: &Options) -> anyhow::Result<()> {
+fn open_game(_: Option<PathBuf>, _: Option<PathBuf>, _: &Context) -> anyhow::Result<()> {
     anyhow::bail!("this build has no game; `sinew --help` lists its commands")
 }

@@ -1,7 +1,7 @@
 use clap::CommandFactory;
 use serde_json::json;
 
-use super::Report;
+use sinew_commands::Report;
 
 pub fn run(shell: clap_complete::Shell) -> anyhow::Result<Report> {
     let mut script = Vec::new();

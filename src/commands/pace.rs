@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 
-use super::{Options, Report};
+use sinew_commands::{Context, Report};
 
 const LIBRARY: u64 = 1000;
 
@@ -14,11 +14,11 @@ pub struct Pace {
 }
 
 impl Pace {
-    pub fn run(self, options: &Options) -> Result<Report> {
-        let opening = crate::game::opening_time(LIBRARY, options.instructions()?)?;
+    pub fn run(self, context: &Context) -> Result<Report> {
+        let opening = crate::game::opening_time(LIBRARY, context.instructions)?;
         let mut lines = vec![format!("A library of {LIBRARY} creatures opens in {opening:.0} ms")];
         let mut json = json!({"library_ms": opening});
-        for (screen, times) in crate::game::frame_times(&self.body, options.instructions()?)? {
+        for (screen, times) in crate::game::frame_times(&self.body, context.instructions)? {
             let (median, slow) = (times[times.len() / 2], times[times.len() * 95 / 100]);
             lines
                 .push(format!("{screen}: a median of {median:.2} ms a frame, and {slow:.2} ms at the 95th percentile"));

@@ -1,23 +1,24 @@
 use std::io::Cursor;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use image::codecs::gif::{GifEncoder, Repeat};
 use image::{Delay, Frame, ImageFormat};
 use serde_json::json;
+use sinew_env::arguments::number_in;
 use sinew_model::file;
 use sinew_model::output::{Kind, Output};
 
-use super::{Options, Report, number_in, save, wrong_usage};
 use crate::game::render::{Subject, pictures};
+use sinew_commands::{Context, Report, WrongUsage};
 
 const FRAMES_PER_SECOND: u32 = 25;
 
 #[derive(clap::Args)]
 pub struct Render {
-    /// A body, a brain, an arena or a replay. With --time or for a GIF, a built-in name means its brain
+    /// A body, a brain, an arena, an episode or a replay. With --time or for a GIF, a built-in name means its brain
     file: PathBuf,
-    /// The moment of a brain's run or a replay to draw, or at which a GIF starts [default: 0]
+    /// The moment of a brain's run, an episode or a replay to draw, or at which a GIF starts [default: 0]
     #[arg(long, value_name = "T", value_parser = number_in(0.0..=600.0))]
     time: Option<f64>,
     /// How long a GIF lasts
@@ -34,11 +35,11 @@ pub struct Render {
 }
 
 impl Render {
-    pub fn run(self, options: &Options) -> Result<Report> {
+    pub fn run(self, context: &Context) -> Result<Report> {
         let is_gif = file::is_named(&self.out, ".gif");
         let width = self.width.unwrap_or(if is_gif { 512 } else { 1280 });
         if !(is_gif || file::is_named(&self.out, ".png")) || (is_gif && width > 960) {
-            wrong_usage("--out must end in .png or .gif, and a GIF is at most 960 pixels wide".into());
+            bail!(WrongUsage("--out must end in .png or .gif, and a GIF is at most 960 pixels wide".into()));
         }
         let output = Output::new(&self.out, Kind::PICTURE, [&self.file])?;
         let count = if is_gif { (self.seconds * f64::from(FRAMES_PER_SECOND)).round() as u32 } else { 1 };
@@ -46,7 +47,7 @@ impl Render {
             .map(|frame| self.time.unwrap_or(0.0) + f64::from(frame) / f64::from(FRAMES_PER_SECOND))
             .collect();
         let height = width * 9 / 16;
-        let subject = Subject::open(&self.file, is_gif || self.time.is_some(), self.follow, options.instructions()?)?;
+        let subject = Subject::open(&self.file, is_gif || self.time.is_some(), self.follow, context.instructions)?;
         let pictures = pictures(subject, &times, [width, height])?;
 
         let mut bytes = Cursor::new(Vec::new());
@@ -58,7 +59,7 @@ impl Render {
         } else {
             pictures[0].write_to(&mut bytes, ImageFormat::Png)?;
         }
-        let kept = save(output, |out| out.write_all(bytes.get_ref()))?;
+        let kept = context.save(output, |out| out.write_all(bytes.get_ref()))?;
         Ok(Report {
             text: format!("Wrote {}", self.out.display()),
             json: json!({"width": width, "height": height, "frames": count, "kept": kept}),

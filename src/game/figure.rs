@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 use sinew_model::body::Kind;
-use sinew_model::human::Legs;
 use sinew_model::{Body, BodySource};
 use sinew_physics::Worlds;
 
@@ -90,10 +89,10 @@ impl Figure {
             .iter()
             .map(|shape| (shape.bone, shape.ends.map(|end| end.as_vec3()), shape.radius as f32))
             .collect();
-        match (body.kind, Legs::of(&body)) {
-            (Kind::Creature, _) => {}
-            (Kind::OpenSim, Ok(legs)) => limbs = super::skeleton::capsules(&body, &legs),
-            (Kind::OpenSim, Err(_)) => limbs.extend(sticks(&body, size)),
+        match super::human::skeleton(&body) {
+            Some(skeleton) => limbs = skeleton,
+            None if body.kind == Kind::OpenSim => limbs.extend(sticks(&body, size)),
+            None => {}
         }
         let colour = |bone: &sinew_model::body::Bone| match source {
             BodySource::Creature(creature) => {

@@ -5,12 +5,14 @@ use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 use bevy_egui::egui;
+use sinew_library::Library;
 use sinew_model::{BodySource, creature};
 use sinew_physics::InstructionSet;
 
+use super::navigation::Go;
 use super::scene::Scene;
-use super::shell::{Go, Shell};
-use super::{library::Library, stage, theme};
+use super::shell::Shell;
+use super::{stage, theme};
 
 const FRAME: f64 = 1.0 / 60.0;
 const FRAMES: usize = 300;

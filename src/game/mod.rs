@@ -1,23 +1,23 @@
 //! The game. The screens are plain functions from egui's input to a [`Scene`], and Bevy shows that scene.
 
-mod coach;
 mod dialogs;
+mod exhibit;
 mod figure;
 mod frame_times;
 mod gym;
 mod home;
+mod human;
 mod input;
 mod job;
 mod lab;
-mod library;
+mod navigation;
 mod notices;
 mod races;
 pub mod render;
 mod runners;
 mod scene;
-mod settings;
+mod shared;
 mod shell;
-mod skeleton;
 mod sounds;
 mod stage;
 mod theme;
@@ -32,24 +32,19 @@ use anyhow::{Context, anyhow};
 use bevy::prelude::*;
 use bevy_egui::{EguiContext, EguiContextSettings, EguiFullOutput, EguiInput, EguiPlugin, EguiPostUpdateSet};
 
-use crate::commands::Options;
 pub use frame_times::{frame_times, opening_time};
 use scene::Scene;
 use shell::Shell;
 
-pub fn open(file: Option<PathBuf>, options: &Options) -> anyhow::Result<()> {
+pub fn open(file: Option<PathBuf>, saves: Option<PathBuf>, context: &sinew_commands::Context) -> anyhow::Result<()> {
     let data_folder = || Some(directories::ProjectDirs::from("", "", "Sinew")?.data_dir().to_owned());
-    let folder = options
-        .saves
-        .clone()
-        .or_else(data_folder)
-        .context("there is no data folder to keep creatures in; name one with --saves")?;
-    let instructions = options.instructions()?;
+    let folder =
+        saves.or_else(data_folder).context("there is no data folder to keep creatures in; name one with --saves")?;
 
     let window = Window { title: "Sinew".into(), resolution: (1280, 720).into(), ..default() };
     let plugins = DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }).set(quiet_log());
     let mut app = start(plugins, "a display and a graphics driver")?;
-    let mut shell = Shell::new(folder, instructions, options.seed);
+    let mut shell = Shell::new(folder, context.instructions, context.seed);
     file.iter().for_each(|file| shell.open(file));
     app.add_plugins((EguiPlugin::default(), stage::plugin))
         // Or else the renderer may hear of new letters in the font's texture a frame after the text that uses them.

@@ -11,11 +11,13 @@ use bevy::render::render_resource::TextureFormat;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::window::ExitCondition;
 use image::RgbaImage;
-use sinew_control::{Brain, Setting, Task};
+use sinew_env::task::Gait;
+use sinew_env::{Brain, Scenario, Trajectory};
 use sinew_model::{Arena, BodySource, file, require};
 use sinew_physics::InstructionSet;
 use sinew_race::Replay;
 
+use super::exhibit::Exhibit;
 use super::figure::{Figure, Stance};
 use super::races::{Broadcast, Camera};
 use super::runners::Runners;
@@ -29,7 +31,8 @@ const PATIENCE: usize = 200;
 
 pub enum Subject {
     Body(Figure),
-    Brain(Figure, Box<Runners>, Arc<Setting>),
+    Brain(Figure, Box<Runners>),
+    Episode(Box<Exhibit>),
     Arena(Arena),
     Replay(Broadcast, Camera),
 }
@@ -48,9 +51,11 @@ impl Subject {
             require!(follow.is_none_or(|number| (1..=count).contains(&number)), "--follow must be from 1 to {count}");
             Self::Replay(Broadcast::new(Arc::new(replay)), follow.map_or(Camera::Overview, |it| Camera::Follow(it - 1)))
         } else if Brain::is_named(path) || (is_moving && Brain::is_built_in(path)) {
-            let (brain, body) = Brain::open(path)?;
-            let setting = brain.setting(body.clone(), instructions);
-            Self::Brain(Figure::new(&brain.body, body), Box::new(Runners::scored(&setting, &brain.controller)), setting)
+            let brain = Brain::open(path)?;
+            let runners = Runners::scored(&brain.environment(instructions), &brain.controller);
+            Self::Brain(Figure::new(&brain.scenario.source, brain.scenario.body), Box::new(runners))
+        } else if file::is_named(path, ".episode") {
+            Self::Episode(Box::new(Exhibit::new(String::new(), Trajectory::open(path)?)))
         } else if Arena::is_named(path) {
             Self::Arena(Arena::open(path)?)
         } else {
@@ -59,7 +64,7 @@ impl Subject {
         })
     }
 
-    /// A brain runs its task, and a replay plays, until `time`. Anything else is still, and the camera goes round it in 4 s.
+    /// A brain runs its task, and an episode or a replay plays, until `time`. Anything else is still, and the camera goes round it in 4 s.
     fn stage(&mut self, scene: &mut Scene, time: f64) {
         let turn = time as f32 * std::f32::consts::FRAC_PI_2;
         match self {
@@ -69,14 +74,17 @@ impl Subject {
                 let view = View::of(low.midpoint(high).as_vec3(), 0.75 * figure.size);
                 (scene.view, scene.size) = (View { yaw: view.yaw + turn, ..view }, figure.size);
             }
-            Self::Brain(figure, runners, setting) => {
-                let arena = &setting.arena;
+            Self::Brain(figure, runners) => {
                 runners.advance(time - runners.clock(), |_| {});
+                let scenario = &runners.episodes().environment().scenario;
                 figure.draw(scene, &runners.stance(0));
-                let (centre, room) = (runners.centre(0), if setting.task == Task::Jump { 1.4 } else { 0.85 });
-                let height = arena.ground_under(centre.as_dvec3()) + figure.body.rest_pose().centre_of_mass().y;
-                (scene.view, scene.size) = (View::of(centre.with_y(height as f32), room * figure.size), figure.size);
-                track::draw(scene, arena, runners.trials.props(0));
+                track::draw(scene, &scenario.arena, runners.episodes().props(0));
+                follow(scene, scenario, runners.centre(0), figure.size);
+            }
+            Self::Episode(exhibit) => {
+                exhibit.draw_arena(scene, time);
+                exhibit.draw(scene, time, glam::Vec3::ZERO);
+                follow(scene, &exhibit.trajectory.scenario, exhibit.moment(time).body.centre_of_mass, exhibit.extent);
             }
             Self::Arena(arena) => {
                 let view = track::overview(arena);
@@ -91,6 +99,13 @@ impl Subject {
             }
         }
     }
+}
+
+/// Points the camera at a body's centre, but at its height at rest, so that the picture does not bob.
+fn follow(scene: &mut Scene, Scenario { body, task, arena, .. }: &Scenario, centre: glam::Vec3, size: f32) {
+    let room = if task.hints(arena).gait == Gait::Hops { 1.4 } else { 0.85 };
+    let height = arena.ground_under(centre.as_dvec3()) + body.rest_pose().centre_of_mass().y;
+    (scene.view, scene.size) = (View::of(centre.with_y(height as f32), room * size), size);
 }
 
 /// A picture of `size` pixels at each of the rising `times`.

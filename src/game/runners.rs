@@ -1,18 +1,19 @@
-//! Trials, simulated as they are watched.
+//! Episodes, simulated as they are watched.
 
 use std::sync::Arc;
 
 use glam::Vec3;
-use sinew_control::{Controller, Entry, Setting, Trials};
+use sinew_control::Controller;
+use sinew_env::{Environment, Episodes, Rollout};
 use sinew_physics::TICK;
 
 use super::figure::Stance;
 
-/// How long the last pose of a trial stays on show, in seconds.
+/// How long the last pose of an episode stays on show, in seconds.
 const AFTERGLOW: f64 = 0.7;
 
 pub struct Runners {
-    pub trials: Trials,
+    rollout: Rollout,
     /// The time on show, which is within the last tick.
     clock: f64,
     before: Vec<Stance>,
@@ -21,37 +22,38 @@ pub struct Runners {
 }
 
 impl Runners {
-    pub fn new(setting: Arc<Setting>, entries: &[Entry], seconds: f64) -> Self {
-        let trials = Trials::new(setting, entries, seconds);
-        let after: Vec<_> = (0..entries.len()).map(|world| Stance::of(trials.worlds(), world)).collect();
-        Self { trials, clock: 0.0, before: after.clone(), after, ended: None }
+    pub fn new(rollout: Rollout) -> Self {
+        let after = stances(&rollout.episodes);
+        Self { rollout, clock: 0.0, before: after.clone(), after, ended: None }
     }
 
-    /// The very trial that is start 0 of the gait's score.
-    pub fn scored(setting: &Arc<Setting>, controller: &Controller) -> Self {
-        Self::from_rest(setting, controller, setting.seconds())
+    /// The very episode that is start 0 of the gait's score.
+    pub fn scored(environment: &Arc<Environment>, controller: &Controller) -> Self {
+        Self::from_rest(environment, controller, environment.scenario.seconds())
     }
 
-    pub fn from_rest(setting: &Arc<Setting>, controller: &Controller, seconds: f64) -> Self {
-        Self::new(setting.clone(), &[Entry { controller, conditions: &setting.conditions(0, 0) }], seconds)
+    pub fn from_rest(environment: &Arc<Environment>, controller: &Controller, seconds: f64) -> Self {
+        Self::new(Rollout::single(environment.clone(), controller, environment.conditions(0, 0), seconds))
+    }
+
+    pub fn episodes(&self) -> &Episodes {
+        &self.rollout.episodes
     }
 
     /// Calls `each_tick` after every tick.
-    pub fn advance(&mut self, seconds: f64, mut each_tick: impl FnMut(&mut Trials)) {
+    pub fn advance(&mut self, seconds: f64, mut each_tick: impl FnMut(&mut Episodes)) {
         self.clock += seconds;
-        let stances =
-            |trials: &Trials| (0..trials.outcomes().len()).map(|world| Stance::of(trials.worlds(), world)).collect();
-        while self.trials.seconds() < self.clock {
-            let is_last = self.trials.seconds() + TICK >= self.clock;
+        while self.episodes().seconds() < self.clock {
+            let is_last = self.episodes().seconds() + TICK >= self.clock;
             if is_last {
-                self.before = stances(&self.trials);
+                self.before = stances(self.episodes());
             }
-            self.trials.tick();
-            each_tick(&mut self.trials);
+            self.rollout.tick();
+            each_tick(&mut self.rollout.episodes);
             if is_last {
-                self.after = stances(&self.trials);
+                self.after = stances(self.episodes());
             }
-            self.ended = self.ended.or(self.trials.is_over().then_some(self.trials.seconds()));
+            self.ended = self.ended.or(self.episodes().are_over().then_some(self.episodes().seconds()));
         }
     }
 
@@ -70,14 +72,18 @@ impl Runners {
     pub fn stance(&self, world: usize) -> Stance {
         self.before[world]
             .clone()
-            .towards(&self.after[world], (1.0 - (self.trials.seconds() - self.clock) / TICK) as f32)
+            .towards(&self.after[world], (1.0 - (self.episodes().seconds() - self.clock) / TICK) as f32)
     }
 
     /// The centre of mass at the time on show.
     pub fn centre(&self, world: usize) -> Vec3 {
-        let readings = self.trials.worlds().readings();
+        let readings = self.episodes().worlds().readings();
         let centre = readings.centre_of_mass.lane(world)
-            - readings.velocity.lane(world) * (self.trials.seconds() - self.clock) as f32;
+            - readings.velocity.lane(world) * (self.episodes().seconds() - self.clock) as f32;
         if centre.is_finite() { centre } else { Vec3::ZERO }
     }
+}
+
+fn stances(episodes: &Episodes) -> Vec<Stance> {
+    (0..episodes.count()).map(|world| Stance::of(episodes.worlds(), world)).collect()
 }

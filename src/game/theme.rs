@@ -161,3 +161,24 @@ fn round_marks(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark
     let values = (0..7).map(|it| ((low / step).ceil() + f64::from(it)) * step);
     values.filter(|&value| value <= high).map(|value| GridMark { value, step_size: step }).collect()
 }
+
+/// Built-in names are typed in lower case, and shown with a capital.
+pub fn title_case(name: &str) -> String {
+    let mut letters = name.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// A slider for a value that is costly to change. Returns the new one once the drag is over.
+pub fn costly_slider(ui: &mut egui::Ui, name: &str, value: f64, range: [f64; 2], step: f64, unit: &str) -> Option<f64> {
+    let id = ui.id().with(name);
+    let mut shown = ui.data(|data| data.get_temp(id)).unwrap_or(value);
+    let row = ui.horizontal(|ui| {
+        ui.add_sized([58.0, 20.0], egui::Label::new(name));
+        ui.spacing_mut().slider_width = 80.0;
+        let slider = egui::Slider::new(&mut shown, range[0]..=range[1]).clamping(egui::SliderClamping::Edits);
+        ui.add(slider.step_by(step).max_decimals(2).suffix(unit).update_while_editing(false))
+    });
+    let is_held = row.inner.dragged();
+    ui.data_mut(|data| if is_held { _ = data.insert_temp(id, shown) } else { data.remove::<f64>(id) });
+    (!is_held && shown != value).then_some(shown)
+}

@@ -3,7 +3,7 @@
 use std::fs;
 
 use sinew_clinic::Therapist;
-use sinew_control::Brain;
+use sinew_env::Brain;
 use sinew_model::{Arena, BodySource};
 use sinew_physics::InstructionSet;
 use sinew_race::Replay;
@@ -34,7 +34,7 @@ fn each_kind_of_brain_opens_and_is_written_back_with_nothing_lost() {
         let path = path(&format!("{name}.brain"));
         let squeezed = |text: String| text.split_whitespace().collect::<String>();
         assert!(
-            squeezed(Brain::open(&path).unwrap().0.to_text()) == squeezed(fs::read_to_string(&path).unwrap()),
+            squeezed(Brain::open(&path).unwrap().to_text()) == squeezed(fs::read_to_string(&path).unwrap()),
             "{name}"
         );
     }

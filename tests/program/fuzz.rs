@@ -7,12 +7,13 @@ use std::time::{Duration, Instant};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use sinew_clinic::{Pair, Relay, Therapist, Windows, serve};
-use sinew_control::{Brain, Conditions, Entry, Task, Trials, random_stream};
+use sinew_env::task::target::Target;
+use sinew_env::{Brain, Rollout};
 use sinew_learn::Settings;
 use sinew_model::imu::{Samples, Wearer};
 use sinew_model::motion::{Controls, Motion, WHOLE, Wanted};
 use sinew_model::reference::Fit;
-use sinew_model::{Arena, BodyFormat, BodySource, Result, Table};
+use sinew_model::{Arena, BodyFormat, BodySource, Result, Table, random_stream};
 use sinew_physics::{Ground, InstructionSet, Model, Worlds};
 
 use crate::Folder;
@@ -104,16 +105,16 @@ fn opensim_models() {
 #[test]
 fn humans_and_settings() {
     fuzz(&[sample("patient.human.ron")], |text| simulate(text, BodyFormat::Human));
-    fuzz(&[Settings::for_task(Task::Target).to_text()], |text| Settings::default().changed_by(text).map(drop));
+    fuzz(&[Settings::for_task(&Target::KIND.usual()).to_text()], |text| Settings::default().changed_by(text).map(drop));
 }
 
 #[test]
 fn brains() {
     fuzz(&["rhythm", "network", "walker", "climber", "wearer"].map(|name| sample(&format!("{name}.brain"))), |text| {
-        let (brain, body) = Brain::parse(text)?;
-        let setting = brain.setting(body, InstructionSet::fastest());
-        let conditions: Conditions = setting.conditions(0, 1);
-        Trials::new(setting, &[Entry { controller: &brain.controller, conditions: &conditions }], 0.1).finish();
+        let brain = Brain::parse(text)?;
+        let environment = brain.environment(InstructionSet::fastest());
+        let conditions = environment.conditions(0, 1);
+        Rollout::single(environment, &brain.controller, conditions, 0.1).finish();
         Ok(())
     });
 }

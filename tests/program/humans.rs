@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use sinew_control::Brain;
+use sinew_env::Brain;
 
 use crate::{Folder, first_and_last_scores, number, successes};
 
@@ -61,7 +61,7 @@ fn a_virtual_sensors_file_gives_back_the_pelvis_and_each_sensor_adds_its_terms()
     .unwrap();
     assert!(number(&folder.json("imu bare.csv --out a.csv")["forward"][0]) > 0.9);
     folder.json("train human --imu m/00.pelvis.csv --imu torso=human --method sac --experience 100 --out a.brain");
-    let names = Brain::open(&folder.path("a.brain")).unwrap().0.terms.reward_names();
+    let names = Brain::open(&folder.path("a.brain")).unwrap().scenario.task.term_names();
     assert_eq!(names[7..], ["pelvis roll", "pelvis pitch", "pelvis yaw", "torso roll", "torso pitch", "torso yaw"]);
     fs::write(folder.path("s.ron"), "(rewards: (arrival: 0, speed: 0.1))").unwrap();
     folder.json("train human --resume --settings s.ron --experience 100 --out a.brain");
@@ -71,14 +71,13 @@ fn a_virtual_sensors_file_gives_back_the_pelvis_and_each_sensor_adds_its_terms()
 #[test]
 fn a_distilled_policy_keeps_its_teachers_reward() {
     use sinew_learn::{Lesson, Method, Origin, Training};
-    let (brain, body) = Brain::open("human-target".as_ref()).unwrap();
-    let mut lesson = Lesson { method: Method::Sac, ..Lesson::of(&brain, body.clone()) };
+    let brain = Brain::open("human-target".as_ref()).unwrap();
+    let mut lesson = Lesson { method: Method::Sac, ..Lesson::of(&brain) };
     let changes = "(sac: (batch: 8, gentleness: 0.15, warm_up: 1000000, distils_after: 700,
         distil_width: 128, distil_updates: 10000, distil_rate: 0.004))";
     lesson.settings = lesson.settings.changed_by(changes).unwrap();
     let mut training =
-        Training::new(lesson, &Origin::Borrowed(brain.clone(), body), 0, sinew_physics::InstructionSet::fastest())
-            .unwrap();
+        Training::new(lesson, &Origin::Borrowed(brain.clone()), 0, sinew_physics::InstructionSet::fastest()).unwrap();
     // No critic is updated while it is distilled, and the first test after that is the student's.
     while training.updates() < 700 {
         training.round();

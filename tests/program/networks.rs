@@ -3,7 +3,8 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use serde_json::Value;
-use sinew_control::{Brain, Task};
+use sinew_env::Brain;
+use sinew_env::task::imitate::Imitate;
 use sinew_learn::Settings;
 
 use crate::{Folder, first_and_last_scores, number};
@@ -36,7 +37,7 @@ fn a_gait_is_copied_into_a_network() {
     let copied = folder.json("train beetle --method ppo --from beetle --experience 9000 --out a.brain")["score"]
         .as_f64()
         .unwrap();
-    assert!(Brain::open(&folder.path("a.brain")).unwrap().0.controller.network().is_some());
+    assert!(Brain::open(&folder.path("a.brain")).unwrap().controller.network().is_some());
     assert!(copied > 0.85 * folder.json("evaluate beetle")["score"].as_f64().unwrap(), "{copied}");
     folder.refuses("train hound --method sac --from a.brain --seconds 1 --out c.brain", 1, &["other joints"]);
 }
@@ -54,7 +55,7 @@ fn any_method_improves_on_a_network_that_it_is_given() {
         folder.json(&format!("train beetle --method {method} {options}"));
         let [first, last] = first_and_last_scores(&folder.path("a.csv"));
         assert!(first == given && last > 1.15 * given, "{method}: from {first} to {last}");
-        assert!(Brain::open(&folder.path("b.brain")).unwrap().0.controller.network().is_some());
+        assert!(Brain::open(&folder.path("b.brain")).unwrap().controller.network().is_some());
     }
 }
 
@@ -68,11 +69,10 @@ fn a_seed_repeats_and_resuming_goes_on_with_the_optimiser() {
         };
         let [(_, other), (_, first), (trained, again)] = [2, 1, 1].map(train);
         assert!(first == again && first != other, "{method}");
-        assert!(
-            fs::read_to_string(folder.path("a.csv"))
-                .unwrap()
-                .starts_with("wall_seconds,simulated_seconds,score,best_score\n")
-        );
+        let curve = fs::read_to_string(folder.path("a.csv")).unwrap();
+        assert!(curve.starts_with("wall_seconds,simulated_seconds,score,best_score,actor_loss,critic_loss,value"));
+        let last = curve.lines().last().unwrap();
+        assert!(last.split(',').all(|figure| figure.parse::<f64>().unwrap().is_finite()), "{method}: {last}");
 
         // It is too short to make as many updates again by itself.
         let resumed = folder.json("train worm --resume --experience 1200 --out a.brain");
@@ -120,11 +120,11 @@ fn a_run_that_diverges_says_so_and_keeps_its_last_good_brain() {
 fn the_printed_settings_are_a_settings_file_and_a_wrong_one_is_named() {
     let folder = Folder::new();
     let text = String::from_utf8(folder.run("settings").stdout).unwrap();
-    assert_eq!(Settings::for_task(Task::Imitate).changed_by(&text), Ok(Settings::default()));
+    assert_eq!(Settings::for_task(&Imitate::KIND.usual()).changed_by(&text), Ok(Settings::default()));
     let train = "train hound --method ppo --from nothing --settings a.ron --experience 1 --out a.brain";
     fs::write(folder.path("a.ron"), "(network: (width: 24, depth: 3), ppo: (on_off: true))").unwrap();
     folder.json(train);
-    let brain = Brain::open(&folder.path("a.brain")).unwrap().0;
+    let brain = Brain::open(&folder.path("a.brain")).unwrap();
     let widths: Vec<_> = brain.controller.network().unwrap().layers.iter().map(|layer| layer.biases.len()).collect();
     assert_eq!(widths, [24, 24, 24, 16]);
     for (text, word) in [("(ppo: (epochs: 0))", "`epochs` is 0"), ("(ppo: (epoch: 3))", "epoch")] {

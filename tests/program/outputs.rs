@@ -116,6 +116,6 @@ fn a_brains_record_holds_all_the_practice_that_it_inherited() {
     let own =
         number(&folder.json("train hound --arena ramp --from hound --experience 1 --out a.brain")["simulated_seconds"]);
     let more = number(&folder.json("train hound --from a.brain --experience 1 --out b.brain")["simulated_seconds"]);
-    let inherited = sinew_control::Brain::open_for("hound".as_ref(), &sinew_model::Arena::built_in("ramp").unwrap());
-    assert_eq!(recorded("b.brain"), inherited.unwrap().0.training.simulated_seconds + own + more);
+    let inherited = sinew_env::Brain::open_for("hound".as_ref(), &sinew_model::Arena::built_in("ramp").unwrap());
+    assert_eq!(recorded("b.brain"), inherited.unwrap().training.simulated_seconds + own + more);
 }

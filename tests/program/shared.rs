@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use glam::Vec2;
-use sinew_control::Task;
-use sinew_control::environment::{Ledger, observe_body};
-use sinew_learn::Lesson;
-use sinew_model::BodySource;
+use sinew_control::{Block, Goals, Situation};
+use sinew_env::Scenario;
+use sinew_env::human::FootstepReward;
+use sinew_env::task::target::Target;
 use sinew_model::motion::{Motion, Wanted};
 use sinew_model::signal::mean;
+use sinew_model::{Arena, BodySource};
 use sinew_physics::{InstructionSet, Worlds};
 
 use crate::{Folder, column, number, table};
@@ -85,18 +86,22 @@ fn gait_models_replay_opensims_trials() {
 fn the_environment_observes_and_rewards_as_learn_to_move_does() {
     for (trial, body) in [("walk_planar", "human-planar"), ("walk_3d", "human")] {
         let (source, body) = BodySource::open(body.as_ref()).unwrap();
-        let setting = Lesson::new(source, body.into(), Task::Target).setting(InstructionSet::fastest());
+        let scenario = Scenario::new(source, body.into(), Target::KIND, Arena::flat());
+        let environment = scenario.compile(InstructionSet::fastest()).unwrap();
         let states =
-            Motion::open(setting.body(), format!("{DATA}/opensim/{trial}/states.sto").as_ref(), Wanted::States)
+            Motion::open(environment.body(), format!("{DATA}/opensim/{trial}/states.sto").as_ref(), Wanted::States)
                 .unwrap();
         let (theirs, mut worlds) = (
             table(format!("{DATA}/opensim/{trial}/observations.sto").as_ref()),
-            Worlds::new(setting.model.clone(), setting.ground.clone(), setting.instructions, 1),
+            Worlds::new(environment.plant.model.clone(), environment.ground.clone(), environment.instructions, 1),
         );
         let observe = |row| {
             worlds.place(0, &states.frame(row));
             worlds.advance(0);
-            observe_body(&setting, &worlds, 1)
+            let (plant, mut seen) = (&environment.plant, Vec::new());
+            Block::LearnToMove
+                .observe(&Situation { plant, worlds: &worlds, goals: &Goals::default(), ticks: 0 }, &mut seen);
+            seen
         };
         let ours: Vec<_> = (0..states.times.len()).map(observe).collect();
         for (place, title) in theirs.names[1..98].iter().enumerate() {
@@ -109,13 +114,14 @@ fn the_environment_observes_and_rewards_as_learn_to_move_does() {
             assert!(worst <= limit, "{trial}, {title}: {worst} is over {limit}");
         }
 
-        let (loads, mut ledger) = (["r/grf/upward", "l/grf/upward"].map(|it| column(&theirs, it)), Ledger::default());
+        let (loads, mut footsteps) =
+            (["r/grf/upward", "l/grf/upward"].map(|it| column(&theirs, it)), FootstepReward::default());
         for (row, reward) in column(&theirs, "reward").into_iter().enumerate().skip(1) {
             let frame = states.frame(row);
             let [x, z] =
-                ["pelvis_tx", "pelvis_tz"].map(|it| frame.speeds[setting.body().coordinate(it).unwrap()] as f32);
+                ["pelvis_tx", "pelvis_tz"].map(|it| frame.speeds[environment.body().coordinate(it).unwrap()] as f32);
             let effort = frame.activations.iter().map(|it| it * it).sum::<f64>() as f32;
-            let earned = ledger.earn(Vec2::new(x - 1.4, z), effort, loads.each_ref().map(|it| it[row] as f32));
+            let earned = footsteps.earn(Vec2::new(x - 1.4, z), effort, loads.each_ref().map(|it| it[row] as f32));
             assert!((earned - reward).abs() < 1e-3, "{trial}, row {row}: {earned} is not {reward}");
         }
     }

@@ -1,8 +1,8 @@
 use std::fs;
 
 use serde_json::Value;
-use sinew_control::{Brain, Entry, Trials};
-use sinew_model::{Arena, BodySource, STARTERS};
+use sinew_env::Brain;
+use sinew_model::{BodySource, STARTERS};
 use sinew_physics::InstructionSet;
 
 use crate::{Folder, column, table};
@@ -55,7 +55,7 @@ fn tuned_muscles_move_in_mirror_pairs_and_travel_with_the_brain() {
     let trained = folder.json("train hound --tune-muscles --experience 70000 --out a.brain");
     assert_eq!(folder.json("evaluate a.brain")["score"], trained["score"]);
     let (tuned, drawn) =
-        (Brain::open(&folder.path("a.brain")).unwrap().0.body, BodySource::open("hound".as_ref()).unwrap().0);
+        (Brain::open(&folder.path("a.brain")).unwrap().scenario.source, BodySource::open("hound".as_ref()).unwrap().0);
     assert!(tuned.has_bones_of(&drawn) && !tuned.moves_like(&drawn));
     assert!(
         matches!(&tuned, BodySource::Creature(hound) if hound.muscles.iter().all(|muscle| hound.twin_muscle(muscle).is_some()))
@@ -70,8 +70,8 @@ fn tuned_muscles_move_in_mirror_pairs_and_travel_with_the_brain() {
 fn every_starters_brain_fits_its_body_and_scores_what_it_says() {
     let folder = Folder::new();
     for (name, _) in STARTERS {
-        let (brain, evaluation) = (Brain::open(name.as_ref()).unwrap().0, folder.json(&format!("evaluate {name}")));
-        assert_eq!(brain.body, BodySource::open(name.as_ref()).unwrap().0);
+        let (brain, evaluation) = (Brain::open(name.as_ref()).unwrap(), folder.json(&format!("evaluate {name}")));
+        assert_eq!(brain.scenario.source, BodySource::open(name.as_ref()).unwrap().0);
         assert!(
             evaluation["score"] == brain.training.score && brain.training.score > 8.0 && upright(&evaluation) == 32,
             "{name}"
@@ -137,26 +137,4 @@ fn a_damaged_brain_is_refused() {
         fs::write(folder.path("b.brain"), damaged).unwrap();
         folder.refuses("evaluate b.brain", 1, &["b.brain", word]);
     }
-}
-
-#[test]
-fn a_trial_that_is_restarted_has_its_props_back() {
-    let (brain, body) = Brain::open_for("hound".as_ref(), &Arena::built_in("crates").unwrap()).unwrap();
-    let setting = brain.setting(body, InstructionSet::fastest());
-    let conditions = setting.conditions(0, 0);
-    let mut trials = Trials::new(setting, &[Entry { controller: &brain.controller, conditions: &conditions }], 60.0);
-    let set_down: Vec<_> = trials.props(0).collect();
-    (0..600).for_each(|_| trials.tick());
-    assert!(trials.props(0).zip(&set_down).any(|(now, then)| now.0.distance(then.0) > 0.3));
-    trials.restart(vec![(0, conditions)]);
-    assert_eq!(trials.props(0).collect::<Vec<_>>(), set_down);
-}
-
-#[test]
-fn a_trial_whose_energy_outruns_its_muscles_earns_nothing() {
-    let (brain, body) = Brain::open("hound".as_ref()).unwrap();
-    let mut driven = sinew_model::Body::clone(&body);
-    driven.springs.push(sinew_model::body::Spring { coordinate: 3, stiffness: 2000.0, rest: 40.0, damping: 0.0 });
-    let outcome = brain.setting(driven.into(), InstructionSet::fastest()).evaluate(&brain.controller, 0, 1)[0];
-    assert!(outcome.blew_up && !outcome.success && outcome.score <= 0.0 && outcome.distance <= 0.0, "{outcome:?}");
 }

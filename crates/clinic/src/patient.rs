@@ -2,8 +2,8 @@
 
 use rand::RngExt;
 use serde::Serialize;
-use sinew_control::random_stream;
 use sinew_model::human::Human;
+use sinew_model::random_stream;
 
 /// At a severity of 1: the share of its strength that each muscle loses, and the stiffness and damping that each joint gains.
 const WEAKNESS: [(&str, f64); 6] =

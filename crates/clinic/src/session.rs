@@ -3,16 +3,17 @@
 use std::sync::{Arc, LazyLock};
 
 use rand::RngExt;
-use sinew_control::{Brain, Conditions, Entry, Field, Trials, random_stream};
-use sinew_model::BodySource;
+use sinew_control::VelocityField;
+use sinew_env::{Brain, Conditions, Rollout, Scenario};
 use sinew_model::human::Legs;
+use sinew_model::{BodySource, random_stream};
 use sinew_physics::{InstructionSet, Worlds};
 
 use crate::{Assistance, INTERVAL, Pair, Patient, Relay, Sample};
 
 /// The planar walker with the exoskeleton's mass. Patient and therapist both walk by its network, to one beat.
 static WEARER: LazyLock<Brain> =
-    LazyLock::new(|| Brain::parse(include_str!("../../../saves/humans/exoskeleton.brain")).expect("it is tested").0);
+    LazyLock::new(|| Brain::parse(include_str!("../../../saves/humans/exoskeleton.brain")).expect("it is tested"));
 /// The share of the patient's torques that the therapist feels.
 const FEEDBACK: f32 = 0.15;
 /// How much the starts differ, beside those that score a brain. From some of those, even a healthy walker topples backward.
@@ -40,7 +41,7 @@ pub struct Moment {
 }
 
 struct Walker {
-    trials: Trials,
+    rollout: Rollout,
     legs: Legs,
     /// Since the last tick.
     steps: u32,
@@ -56,20 +57,14 @@ pub struct Session {
 
 impl Walker {
     fn new(patient: Patient, start: u64, instructions: InstructionSet) -> Self {
-        let brain = Brain {
-            body: BodySource::Human(patient.afflict(WEARER.body.to_human().expect("it is tested"))),
-            ..WEARER.clone()
-        };
-        let setting =
-            brain.setting(Arc::new(brain.body.body().expect("a patient's figures are in range")), instructions);
-        let start = setting.stray_start(0, 0, start, ROUGHNESS);
-        let conditions = Conditions { field: Field::steady(patient.speed as f32), ..Conditions::calm(start) };
-        let trials = Trials::new(
-            setting.clone(),
-            &[Entry { controller: &brain.controller, conditions: &conditions }],
-            f64::INFINITY,
-        );
-        Self { trials, legs: setting.legs.clone().expect("it is a human"), steps: 0 }
+        let source = BodySource::Human(patient.afflict(WEARER.scenario.source.to_human().expect("it is tested")));
+        let body = Arc::new(source.body().expect("a patient's figures are in range"));
+        let environment =
+            Scenario { source, body, ..WEARER.scenario.clone() }.compile(instructions).expect("it is tested");
+        let start = environment.stray_start(0, 0, start, ROUGHNESS);
+        let conditions = Conditions { field: VelocityField::steady(patient.speed as f32), ..Conditions::calm(start) };
+        let legs = sinew_control::human::legs(&environment.plant).clone();
+        Self { rollout: Rollout::single(environment, &WEARER.controller, conditions, f64::INFINITY), legs, steps: 0 }
     }
 
     fn joints(&self) -> [usize; 4] {
@@ -78,20 +73,20 @@ impl Walker {
     }
 
     fn sample(&self) -> Sample {
-        let (readings, joints) = (self.trials.worlds().readings(), self.joints());
+        let (readings, joints) = (self.rollout.episodes.worlds().readings(), self.joints());
         std::array::from_fn(|it| [&readings.coordinates, &readings.speeds][it / 4][joints[it % 4]][0])
     }
 
     /// By one sample's interval. Nothing acts on it but its muscles, the ground, and these torques at its hips and knees.
     fn advance(&mut self, torques: [f32; 4]) {
-        let (model, joints) = (self.trials.worlds().model().clone(), self.joints());
-        let inputs = &mut self.trials.worlds_mut().inputs;
+        let (model, joints) = (self.rollout.episodes.worlds().model().clone(), self.joints());
+        let inputs = &mut self.rollout.episodes.worlds_mut().inputs;
         joints.into_iter().zip(torques).for_each(|(joint, torque)| inputs.torques[joint][0] = torque);
         for _ in 0..(INTERVAL / model.dt()).round() as u32 {
-            self.trials.worlds_mut().advance(1);
+            self.rollout.episodes.worlds_mut().advance(1);
             self.steps = (self.steps + 1) % model.steps_per_tick;
             if self.steps == 0 {
-                self.trials.after_tick();
+                self.rollout.after_tick();
             }
         }
     }
@@ -114,7 +109,7 @@ impl Session {
 
     /// The patient's, and then the therapist's if there is one.
     pub fn worlds(&self) -> impl Iterator<Item = &Worlds> {
-        [&self.patient].into_iter().chain(&self.therapist).map(|walker| walker.trials.worlds())
+        [&self.patient].into_iter().chain(&self.therapist).map(|walker| walker.rollout.episodes.worlds())
     }
 
     pub fn seconds(&self) -> f64 {
@@ -122,7 +117,7 @@ impl Session {
     }
 
     pub fn has_fallen(&self) -> bool {
-        [&self.patient].into_iter().chain(&self.therapist).any(|walker| walker.trials.is_over())
+        [&self.patient].into_iter().chain(&self.therapist).any(|walker| walker.rollout.episodes.are_over())
     }
 
     /// Until then, or until a fall.
@@ -133,7 +128,7 @@ impl Session {
             let helper = self.therapist.as_ref().map(|it| assistance.within_range(it.sample())).or(predicted);
             let torques = helper.map_or([0.0; 4], |wanted| assistance.torques(&wanted, &patient));
 
-            let (worlds, [right, left]) = (self.patient.trials.worlds(), &self.patient.legs.sides);
+            let (worlds, [right, left]) = (self.patient.rollout.episodes.worlds(), &self.patient.legs.sides);
             let [left, right] = [left, right].map(|leg| &worlds.readings().links[worlds.model().link_of(leg.foot[0])]);
             let weight = (worlds.model().body.mass() * sinew_model::GRAVITY) as f32;
             let (loads, left_lead) =

@@ -1,6 +1,7 @@
 //! How alike the two legs of a walk are.
 
 use serde::Serialize;
+use sinew_model::StrikeDetector;
 use sinew_model::signal::{mean, mean_cycle};
 
 use crate::{INTERVAL, Moment};
@@ -23,13 +24,10 @@ impl Symmetry {
     /// `None` without a whole stride of each leg.
     pub fn of(moments: &[Moment]) -> Option<Self> {
         let strikes = [0, 1].map(|side| {
-            let is_down = |moment: &Moment| moment.loads[side] > STRIKE_LOAD;
+            let strikes =
+                StrikeDetector::new(LEAST_SWING).strikes(moments.iter().map(|moment| moment.loads[side] > STRIKE_LOAD));
             // A toe that catches the ground in mid-swing is no step.
-            let is_ahead = |at: usize| moments[at].left_lead * [1.0, -1.0][side] > 0.1;
-            let is_strike = |&at: &usize| {
-                is_down(&moments[at]) && is_ahead(at) && !moments[at - LEAST_SWING..at].iter().any(is_down)
-            };
-            (LEAST_SWING..moments.len()).filter(is_strike).collect::<Vec<_>>()
+            Vec::from_iter(strikes.into_iter().filter(|&at| moments[at].left_lead * [1.0, -1.0][side] > 0.1))
         });
         let stride = |side: usize| {
             let joint = |joint: usize| {

@@ -6,9 +6,9 @@ use burn::tensor::{Tensor, activation};
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
 use rand_pcg::Pcg64Mcg;
-use sinew_control::network::Activation;
-use sinew_control::random_stream;
-use sinew_learn::neural::{Net, Rows, Trainee, descend, rows, values};
+use sinew_control::controller::network::Activation;
+use sinew_learn::neural::{Net, Rows, Trainable, descend, rows, values};
+use sinew_model::random_stream;
 use sinew_model::signal::mean;
 use sinew_physics::InstructionSet;
 
@@ -78,7 +78,7 @@ fn plain(net: &Net) -> Lstm {
 /// One network, on its way.
 struct Fitting {
     output: usize,
-    trainee: Trainee,
+    trainable: Trainable,
     random: Pcg64Mcg,
     /// The windows that are left of this epoch.
     waiting: Vec<usize>,
@@ -110,7 +110,7 @@ impl Lessons<'_> {
         while share < 1.0 {
             let rate = self.schedule.rate * if self.schedule.decays { 1.0 - share } else { 1.0 };
             fittings.iter_mut().for_each(|fitting| self.update(fitting, rate));
-            let updates = fittings[0].trainee.steps() as f64 / self.schedule.updates as f64;
+            let updates = fittings[0].trainable.steps() as f64 / self.schedule.updates as f64;
             let next =
                 if should_stop() { 1.0 } else { updates.max(began.elapsed().as_secs_f64() / self.schedule.seconds) };
             if (std::mem::replace(&mut share, next) * VALIDATIONS).floor() < (next * VALIDATIONS).floor() {
@@ -119,7 +119,7 @@ impl Lessons<'_> {
         }
     }
 
-    fn update(&self, Fitting { output, trainee, random, waiting, .. }: &mut Fitting, rate: f64) {
+    fn update(&self, Fitting { output, trainable, random, waiting, .. }: &mut Fitting, rate: f64) {
         if waiting.is_empty() {
             waiting.extend(0..self.training.0.len());
             waiting.shuffle(random);
@@ -130,13 +130,13 @@ impl Lessons<'_> {
             (0..WINDOW).map(|step| rows(batch.iter().flat_map(|it| self.input(&it[step])).collect(), 8)).collect();
         let targets = batch.iter().flat_map(|window| window[WINDOW..].iter().map(|both| self.wanted(*output, both)));
         let targets = rows(targets.collect(), LOOKAHEADS);
-        descend(&mut [trainee], rate, &[()], |nets, ()| {
-            ((forward(&nets[0], &steps) - targets.clone()).square().mean(), 0.0)
+        descend(&mut [trainable], rate, &[()], |nets, ()| {
+            ((forward(&nets[0], &steps) - targets.clone()).square().mean(), [])
         });
     }
 
-    fn validate(&self, Fitting { output, trainee, best, .. }: &mut Fitting) {
-        let lstm = plain(&trainee.net);
+    fn validate(&self, Fitting { output, trainable, best, .. }: &mut Fitting) {
+        let lstm = plain(&trainable.net);
         let loss = mean(self.validation.0.iter().zip((1..=LOOKAHEADS).cycle()).map(|(window, lookahead)| {
             let inputs: Vec<_> = window[..WINDOW].iter().map(|both| self.input(both)).collect();
             let predicted = self.simd.vectorize(
@@ -164,8 +164,8 @@ impl Therapist {
         let lessons = &Lessons { training, validation: validation.thinned(VALIDATED), spreads, schedule, simd };
         let mut fittings: [Fitting; 8] = std::array::from_fn(|output| {
             let mut random = random_stream(seed, output as u64);
-            let trainee = Trainee::new(random_net(&mut random));
-            Fitting { output, best: (f64::MAX, plain(&trainee.net)), trainee, random, waiting: Vec::new() }
+            let trainable = Trainable::new(random_net(&mut random));
+            Fitting { output, best: (f64::MAX, plain(&trainable.net)), trainable, random, waiting: Vec::new() }
         });
         // A pool's thread that waited inside one network's update would take up another worker's networks.
         std::thread::scope(|scope| {
@@ -174,7 +174,7 @@ impl Therapist {
                 scope.spawn(move || alone.install(|| lessons.teach(share, should_stop)));
             }
         });
-        let updates = fittings.iter().map(|fitting| fitting.trainee.steps()).min().unwrap_or(0);
+        let updates = fittings.iter().map(|fitting| fitting.trainable.steps()).min().unwrap_or(0);
         (Self { format: FORMAT, spreads, networks: fittings.map(|fitting| fitting.best.1) }, updates)
     }
 }

@@ -1,50 +1,28 @@
-//! Tasks, controllers and brains: all that is needed to run one.
+//! Controllers, and what they observe.
+//!
+//! A [`Plant`] is a compiled body, with the [`Guidance`] that a task gives. At each moment a [`Control`] reads the
+//! [`Situation`] of up to 16 worlds, and writes their excitations. An [`Interface`] is one that takes actions from outside.
 
-pub mod brain;
-mod conditions;
-pub mod environment;
-mod field;
-mod guide;
-mod journey;
-mod judge;
-mod nerves;
-pub mod network;
-mod perception;
-pub mod rhythm;
-mod route;
+pub mod controller;
+pub mod feedback;
+mod guidance;
+pub mod human;
+mod interface;
+mod layer;
+pub mod observation;
+mod plant;
 mod scale;
-mod senses;
-mod sensor;
-mod setting;
-mod start;
-mod starters;
-mod style;
-pub mod take;
-mod task;
-pub mod terms;
-mod track;
-mod trials;
-pub mod walker;
-mod walking;
+mod snapshot;
+mod velocity_field;
 
-pub use brain::{Brain, Controller};
-pub use conditions::{Conditions, random_shove, shove_count};
-pub use field::{Field, Goal};
-pub use journey::{Journey, REWARDS, WORST_ERROR};
-pub use judge::Outcome;
-pub use nerves::Nerves;
-pub use network::Network;
-pub use rhythm::Rhythm;
-pub use route::{Route, aim};
+pub use controller::network::Network;
+pub use controller::rhythm::Rhythm;
+pub use controller::{Control, Controller};
+pub use guidance::{Cue, Goals, Guidance, Situation};
+pub use interface::{Actions, Excitations, Interface, LARGEST_OBSERVATION, Spaces};
+pub use layer::Layer;
+pub use observation::Block;
+pub use plant::{FOOT_HEIGHT, Foot, Plant};
 pub use scale::Scale;
-pub use sensor::{Sensor, bone_named};
-pub use setting::{DEFAULT_STARTS, FOOT_HEIGHT, Setting, mean_score, median_distance};
-pub use start::{random_stream, root_axes, set_down, stray};
-pub use starters::starter_brain;
-pub use style::Style;
-pub use take::Take;
-pub use task::{Tally, Task};
-pub use terms::Terms;
-pub use track::Miss;
-pub use trials::{Entry, Trials};
-pub use walker::Walker;
+pub use snapshot::Snapshot;
+pub use velocity_field::{VelocityField, direction};

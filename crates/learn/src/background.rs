@@ -5,13 +5,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use sinew_control::Brain;
+use sinew_env::{Brain, Trial};
 use sinew_model::{Refusal, Result};
 use sinew_physics::InstructionSet;
 
-use crate::{Attempt, Champion, Lesson, Origin, Training};
+use crate::{Champion, Lesson, Origin, Training};
 
-const HERD: usize = 12;
+const SHOWN_TRIALS: usize = 12;
 /// A save that failed is tried again this often.
 const RETRY: Duration = Duration::from_secs(2);
 const CHECKPOINT_SECONDS: f64 = 10.0;
@@ -27,8 +27,8 @@ pub struct Crowned {
 #[derive(Clone, Default)]
 pub struct Progress {
     pub champions: Vec<Arc<Crowned>>,
-    /// Some of the latest attempts.
-    pub herd: Arc<[Attempt]>,
+    /// Some of the latest trials.
+    pub population: Arc<[Trial]>,
     /// Wall time, without pauses.
     pub seconds: f64,
     pub simulated_seconds: f64,
@@ -146,10 +146,10 @@ fn train(mut training: Training, shared: &Shared, keep: impl Fn(&Training) -> Re
         if (has_new_champion || seconds > saved_at + CHECKPOINT_SECONDS) && is_wanted {
             (save_at, saved_at) = (Some(began), seconds);
         }
-        let herd = training.herd().iter().take(HERD).cloned().collect();
+        let population = training.population().iter().take(SHOWN_TRIALS).cloned().collect();
         shared.update(|progress| {
-            (progress.herd, progress.seconds, progress.simulated_seconds) =
-                (herd, seconds, training.simulated_seconds())
+            (progress.population, progress.seconds, progress.simulated_seconds) =
+                (population, seconds, training.simulated_seconds())
         });
     }
 }

@@ -1,12 +1,14 @@
 //! Training for a set amount, and the curve that it draws.
 
+use std::collections::BTreeMap;
+use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::time::Instant;
 
 use serde::Serialize;
 use sinew_model::Result;
 
-use crate::Training;
+use crate::{Method, Training};
 
 #[derive(Debug, Clone, Copy)]
 pub enum Budget {
@@ -17,13 +19,32 @@ pub enum Budget {
 }
 
 /// One test.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Point {
     pub wall_seconds: f64,
     pub simulated_seconds: f64,
     /// Of what was tested, and of the champion afterwards.
     pub score: f64,
     pub best_score: f64,
+    /// The learner's own, as means since the test before.
+    #[serde(flatten)]
+    pub metrics: BTreeMap<&'static str, f64>,
+}
+
+impl Point {
+    /// A metric that the learner has yet to measure is `NaN`.
+    pub fn write_csv(curve: &[Self], method: Method, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "wall_seconds,simulated_seconds,score,best_score,{}", method.metrics().join(","))?;
+        for Self { wall_seconds, simulated_seconds, score, best_score, metrics } in curve {
+            write!(out, "{wall_seconds:?},{simulated_seconds:?},{score:?},{best_score:?}")?;
+            method
+                .metrics()
+                .iter()
+                .try_for_each(|name| write!(out, ",{:?}", metrics.get(name).unwrap_or(&f64::NAN)))?;
+            writeln!(out)?;
+        }
+        Ok(())
+    }
 }
 
 impl Training {
@@ -35,13 +56,15 @@ impl Training {
         began: Instant,
         mut watch: impl FnMut(&Self, &[Point], f64) -> Result<ControlFlow<()>>,
     ) -> Result<Vec<Point>> {
-        let point = |training: &Self, score| Point {
+        let point = |training: &mut Self, score| Point {
             wall_seconds: began.elapsed().as_secs_f64(),
             simulated_seconds: training.simulated_seconds(),
             score,
             best_score: training.champion().score,
+            metrics: training.metrics(),
         };
-        let mut curve = vec![point(self, self.champion().score)];
+        let first_score = self.champion().score;
+        let mut curve = vec![point(self, first_score)];
         loop {
             curve.extend(self.round().map(|test| point(self, test.score)));
             let share = match budget {

@@ -2,11 +2,8 @@
 
 use std::sync::Arc;
 
-use sinew_control::{Controller, DEFAULT_STARTS, Outcome, Setting, mean_score};
-use sinew_model::BodySource;
-
-use crate::fitness::fitness;
-use crate::learner::Build;
+use sinew_control::Controller;
+use sinew_env::{DEFAULT_STARTS, Environment, Evaluation};
 
 /// These are new for every test, so that luck makes no champion.
 const FRESH_STARTS: usize = 48;
@@ -17,50 +14,46 @@ const FALL_COST: f64 = 25.0;
 
 #[derive(Clone)]
 pub struct Champion {
-    pub source: Arc<BodySource>,
-    pub setting: Arc<Setting>,
+    pub environment: Arc<Environment>,
     pub controller: Controller,
     /// From the starts that an evaluation uses by default.
-    pub outcomes: Vec<Outcome>,
+    pub evaluation: Evaluation,
     pub score: f64,
-    /// What decides between two: fitness over all its starts, sharply cut by every fall.
+    /// What decides between two: fitness over all its starts, sharply cut by every failure.
     pub(crate) merit: f64,
-    pub(crate) falls: usize,
+    pub(crate) failures: usize,
     pub(crate) simulated_seconds: f64,
 }
 
 /// Only a gait that looks like beating `merit_to_beat` is worth the whole test.
-pub fn test(Build { source, setting }: Build, controller: Controller, seed: u64, merit_to_beat: f64) -> Champion {
-    let outcomes = setting.evaluate(&controller, 0, DEFAULT_STARTS);
-    let mut all = outcomes.clone();
-    if merit(&setting, &all) > merit_to_beat {
+pub fn test(environment: Arc<Environment>, controller: Controller, seed: u64, merit_to_beat: f64) -> Champion {
+    let evaluation = environment.evaluate(&controller, 0, DEFAULT_STARTS);
+    let mut all = evaluation.clone();
+    if merit(&all) > merit_to_beat {
         let finer = || {
-            setting.with_body(setting.body().clone(), 2 * setting.model.steps_per_tick).evaluate(
+            environment.with_steps(2 * environment.plant.model.steps_per_tick).evaluate(
                 &controller,
                 !seed,
                 FINER_STARTS,
             )
         };
-        let (usual, finer) = rayon::join(|| setting.evaluate(&controller, seed, FRESH_STARTS), finer);
-        all.extend(usual.into_iter().chain(finer));
+        let (usual, finer) = rayon::join(|| environment.evaluate(&controller, seed, FRESH_STARTS), finer);
+        all.outcomes.extend(usual.outcomes.into_iter().chain(finer.outcomes));
     }
-    let (falls, simulated_seconds) =
-        (all.iter().filter(|outcome| !outcome.success).count(), all.iter().map(|outcome| outcome.seconds).sum());
     Champion {
+        environment,
         controller,
-        score: mean_score(&outcomes),
-        outcomes,
-        merit: merit(&setting, &all),
-        falls,
-        simulated_seconds,
-        source,
-        setting,
+        score: evaluation.score(),
+        evaluation,
+        merit: merit(&all),
+        failures: all.starts() - all.successes(),
+        simulated_seconds: all.outcomes.iter().map(|outcome| outcome.seconds).sum(),
     }
 }
 
-fn merit(setting: &Setting, outcomes: &[Outcome]) -> f64 {
-    let count = outcomes.len() as f64;
-    let mean = outcomes.iter().map(|outcome| fitness(setting, outcome, setting.seconds())).sum::<f64>() / count;
-    let fallen = outcomes.iter().filter(|outcome| !outcome.success).count() as f64 / count;
-    mean.min(mean / (1.0 + FALL_COST * fallen))
+fn merit(evaluation: &Evaluation) -> f64 {
+    let count = evaluation.starts() as f64;
+    let mean = evaluation.outcomes.iter().map(|outcome| outcome.fitness).sum::<f64>() / count;
+    let failed = (evaluation.starts() - evaluation.successes()) as f64 / count;
+    mean.min(mean / (1.0 + FALL_COST * failed))
 }

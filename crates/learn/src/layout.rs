@@ -1,7 +1,7 @@
 //! What the learner makes of a body: its joints, its limbs and its symmetry, all from the geometry.
 
 use glam::{DVec3, dvec3};
-use sinew_control::{FOOT_HEIGHT, Setting};
+use sinew_control::{FOOT_HEIGHT, Plant};
 
 /// Parts that are this near to each other's mirror image, over the size, count as a pair.
 const MIRROR_TOLERANCE: f64 = 0.02;
@@ -32,8 +32,8 @@ pub struct Limb {
 }
 
 impl Layout {
-    pub fn new(setting: &Setting) -> Self {
-        let (body, size) = (setting.body(), setting.scale.size);
+    pub fn new(plant: &Plant) -> Self {
+        let (body, size) = (plant.body(), plant.scale.size);
         let rest = body.rest_pose();
         let piece: Vec<_> = (0..body.bones.len()).map(|bone| body.rigid_base(bone)).collect();
         let parent = |bone: usize| body.bones[piece[bone]].parent.map(|parent| piece[parent]);
@@ -50,7 +50,7 @@ impl Layout {
 
         let (mut layout, mut limb_tops) = (Self { joints: vec![], limbs: vec![] }, Vec::new());
         for (coordinate, spec) in
-            body.coordinates.iter().enumerate().filter(|&(index, _)| !setting.recruits[index].is_empty())
+            body.coordinates.iter().enumerate().filter(|&(index, _)| !plant.recruits[index].is_empty())
         {
             let top = tops[spec.bone];
             let limb = limb_tops.iter().position(|&known| known == top).unwrap_or_else(|| {
@@ -78,20 +78,20 @@ impl Layout {
                 twin: None,
             });
         }
-        layout.pair_up(setting);
+        layout.pair_up(plant);
         layout
     }
 
     /// A body that is only partly symmetric needs different left and right gaits, so it gets no pairs at all.
-    fn pair_up(&mut self, setting: &Setting) {
-        let (body, tolerance) = (setting.body(), MIRROR_TOLERANCE * setting.scale.size);
+    fn pair_up(&mut self, plant: &Plant) {
+        let (body, tolerance) = (plant.body(), MIRROR_TOLERANCE * plant.scale.size);
         let rest = body.rest_pose();
         let middle = rest.centre_of_mass().z;
         let is_image = |a: DVec3, b: DVec3| a.with_z(2.0 * middle - a.z).distance(b) < tolerance;
         let heft = |joint: &Joint| {
             let bone = body.coordinates[joint.coordinate].bone;
             let strength: f64 =
-                setting.recruits[joint.coordinate].iter().map(|&(muscle, _)| body.muscles[muscle].strength).sum();
+                plant.recruits[joint.coordinate].iter().map(|&(muscle, _)| body.muscles[muscle].strength).sum();
             (rest.world_from_bone[bone].transform_point3(body.bones[bone].inertia.centre), strength)
         };
         let twin_of = |joint: &Joint| {

@@ -3,12 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
-use sinew_control::{Brain, Goal, Setting, Task, Terms, starter_brain};
+use sinew_env::task::Preset;
+use sinew_env::{Brain, Scenario};
+use sinew_model::Result;
 use sinew_model::body::Kind;
-use sinew_model::human::Legs;
-use sinew_model::{Arena, Body, BodySource};
-use sinew_physics::{InstructionSet, default_steps_per_tick};
 
+use crate::human;
 use crate::neural::{Checkpoint, Settings};
 use crate::training::inheritance;
 
@@ -22,12 +22,7 @@ pub enum Method {
 
 #[derive(Clone)]
 pub struct Lesson {
-    pub source: BodySource,
-    /// What `source` builds.
-    pub body: Arc<Body>,
-    pub task: Task,
-    pub arena: Arena,
-    pub terms: Terms,
+    pub scenario: Scenario,
     pub method: Method,
     /// For the methods that train networks.
     pub settings: Settings,
@@ -40,8 +35,8 @@ pub enum Origin {
     Nothing,
     /// For a network: a gait that CMA-ES finds first.
     Search,
-    /// A brain and its body, as far as the two bodies match. Under CMA-ES a gait competes with fresh ones.
-    Borrowed(Brain, Arc<Body>),
+    /// A brain, as far as the two bodies match. Under CMA-ES a gait competes with fresh ones.
+    Borrowed(Brain),
     /// A brain for this very lesson. No champion will score less.
     Resumed(Brain, Option<Checkpoint>),
 }
@@ -59,6 +54,16 @@ impl Method {
         }
     }
 
+    /// What it logs, in the order of a curve's columns.
+    pub fn metrics(self) -> &'static [&'static str] {
+        match self {
+            Self::Cma => &["fitness", "step_size"],
+            Self::Ppo => &["actor_loss", "critic_loss", "value", "entropy", "kl_divergence"],
+            Self::Sac => &["actor_loss", "critic_loss", "value", "entropy", "temperature"],
+            Self::Ddpg => &["actor_loss", "critic_loss", "value"],
+        }
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|method| method.name() == name)
     }
@@ -71,57 +76,48 @@ impl fmt::Display for Method {
 }
 
 impl Lesson {
-    /// On the flat, by the task's usual method. A speed or a reference is still to be given.
-    pub fn new(source: BodySource, body: Arc<Body>, task: Task) -> Self {
-        let (arena, settings) = (Arena::flat(), Settings::for_task(task));
-        let method = if matches!(task, Task::Imitate | Task::Target) { Method::Ppo } else { Method::Cma };
-        let terms = Terms { target: (task == Task::Target).then_some(Goal::USUAL), ..Terms::default() };
-        Self { source, body, task, arena, terms, method, settings, tunes_muscles: false }
+    /// By the task's usual method and settings.
+    pub fn new(scenario: Scenario) -> Self {
+        let hints = scenario.task.hints(&scenario.arena);
+        let method = if hints.needs_network { Method::Ppo } else { Method::Cma };
+        Self { settings: Settings::for_task(&scenario.task), scenario, method, tunes_muscles: false }
     }
 
-    /// At the usual step. Its terms must suit its task.
-    pub fn setting(&self, instructions: InstructionSet) -> Arc<Setting> {
-        let (terms, steps) = (Arc::new(self.terms.clone()), default_steps_per_tick(&self.body));
-        Setting::new(self.body.clone(), self.task, terms, self.arena.clone(), steps, instructions)
+    /// The one that a brain learned.
+    pub fn of(brain: &Brain) -> Self {
+        let usual = Self::new(brain.scenario.clone());
+        Self { method: Method::named(&brain.training.method).unwrap_or(usual.method), ..usual }
     }
 
-    /// Whether it is learned as a human's walking reflexes.
-    pub(crate) fn is_reflex_walk(&self) -> bool {
-        self.task == Task::Walk && self.method == Method::Cma && self.body.kind == Kind::OpenSim
+    /// With the task's preset. That may change the body, so it comes before a motion is fitted to that.
+    pub fn as_in_paper(self) -> Result<Self> {
+        let Preset { method, settings, body: source } =
+            self.scenario.task.preset(&self.scenario.source, &self.scenario.arena)?;
+        Ok(Self {
+            method: Method::named(method).expect("a preset names a method"),
+            settings: self.settings.changed_by(settings)?,
+            scenario: Scenario { body: Arc::new(source.body()?), source, ..self.scenario },
+            ..self
+        })
     }
 
     /// What it is learned fastest from, and that in words.
     pub fn fastest_origin(&self) -> (Origin, String) {
+        let Scenario { body, task, arena, .. } = &self.scenario;
         let built_in = |name: &str| {
-            let (brain, body) = Brain::open_for(name.as_ref(), &self.arena).expect("the built-in brains are tested");
-            (Origin::Borrowed(brain, body), format!("the built-in brain {name}"))
+            let brain = Brain::open_for(name.as_ref(), arena).expect("the built-in brains are tested");
+            (Origin::Borrowed(brain), format!("the built-in brain {name}"))
         };
-        let has_usual_network = self.settings.network == Settings::for_task(self.task).network;
-        let is_as_generated = self.terms.reference.as_ref().is_some_and(|it| it.recorded.is_empty());
-        let walker = match self.task {
-            Task::Target if has_usual_network => Some(built_in("human-target")),
-            Task::Imitate if has_usual_network && is_as_generated && self.method != Method::Cma => {
-                Some(built_in("human"))
-                    .filter(|_| self.arena != Arena::flat() && starter_brain("human", &self.arena).is_some())
-            }
-            _ => None,
-        };
-        let fits = |(origin, _): &(Origin, _)| {
-            self.terms.check(self.task, &self.body).is_ok()
-                && inheritance(origin, self, &self.setting(InstructionSet::fastest())).is_ok()
-        };
-        if self.is_reflex_walk() {
-            built_in(if Legs::of(&self.body).is_ok_and(|legs| legs.lateral.is_none()) {
-                "human-planar"
+        let has_usual_network = self.settings.network == Settings::for_task(task).network;
+        let fits =
+            |(origin, _): &(Origin, _)| self.scenario.check().is_ok_and(|plant| inheritance(origin, &plant).is_ok());
+        let network = || task.hints(arena).brain.filter(|_| has_usual_network).map(built_in).filter(fits);
+        human::built_in_walker(self).map(built_in).or_else(network).unwrap_or_else(|| {
+            if self.method != Method::Cma && body.kind == Kind::Creature {
+                (Origin::Search, "a gait that CMA-ES finds first".into())
             } else {
-                "human"
-            })
-        } else if let Some(walker) = walker.filter(fits) {
-            walker
-        } else if self.method == Method::Cma || self.body.kind == Kind::OpenSim {
-            (Origin::Nothing, "nothing".into())
-        } else {
-            (Origin::Search, "a gait that CMA-ES finds first".into())
-        }
+                (Origin::Nothing, "nothing".into())
+            }
+        })
     }
 }

@@ -1,91 +1,68 @@
-//! How a course is practised. A trial is far shorter than the course, so each generation takes one stretch of it.
-//! A step that no first gait can climb teaches nothing, so the terrain starts low, and grows as the gaits cope.
+//! Episodes for practice, which are rougher than an evaluation's so that a gait has something in hand.
 
 use std::sync::Arc;
 
-use glam::FloatExt;
-use rand::seq::IndexedRandom;
-use rand::{Rng, RngExt};
-use sinew_control::{Outcome, Setting, aim};
-use sinew_model::Arena;
+use glam::{FloatExt, Vec3};
+use rand::RngExt;
+use rand_pcg::Pcg64Mcg;
+use sinew_control::Controller;
+use sinew_env::{Conditions, Environment, Scenario, Trial, random_shove, set_down, shove_count};
 
-/// How far before a difficulty a trial starts, in sizes.
-const RUN_UP: std::ops::Range<f64> = 1.0..6.0;
-/// How often a generation goes where the last test went wrong, if it did.
-const TROUBLE_SHARE: f64 = 0.4;
-/// A body of this size, in metres, meets the whole terrain at once. A smaller one starts with its share of it.
-const FULL_SIZE: f64 = 1.5;
-/// The speed, over sqrt(g · size), at which the better gaits of a generation are coping.
-const COPING_SPEED: f64 = 0.25;
-/// What a generation adds to the terrain's height if it copes, and if it does not.
-const GROWTH: [f64; 2] = [0.01, 0.001];
+/// How much rougher than an evaluation's the starts are, at no hardship and at full hardship.
+const ROUGHNESS: [f64; 2] = [1.3, 2.5];
+/// The strongest shove at full hardship, over sqrt(g · size).
+const SHOVE: f64 = 0.09;
+/// Where the task has shoves of its own, training goes this far beyond them.
+const SHOVE_MARGIN: f64 = 1.2;
+/// How far from their place on a course the starts are, in sizes, so that no gait counts on where its feet land.
+const SCATTER: f64 = 0.2;
 
-#[derive(Clone)]
-pub struct Practice {
-    /// The share of the terrain's real height.
-    height: f64,
-    /// How far the starts of the last test got, of those that failed.
-    trouble: Vec<f64>,
-}
-
-impl Practice {
-    pub fn new(setting: &Setting) -> Self {
-        let has_terrain = setting.is_course() && !setting.arena.terrain.is_empty();
-        Self { height: if has_terrain { setting.scale.size / FULL_SIZE } else { 1.0 }, trouble: Vec::new() }
+/// `hardship` is from 0 to 1. In an arena the episode sets off from near `place`, an x and z.
+pub fn rough_conditions(
+    environment: &Environment,
+    seconds: f64,
+    hardship: f64,
+    place: (f64, f64),
+    first_tick: u32,
+    random: &mut Pcg64Mcg,
+) -> Conditions {
+    let (Scenario { body, task, arena, shoves, .. }, scale) = (&*environment.scenario, &environment.plant.scale);
+    let mut start = environment.stray_start(first_tick, random.random(), 1, ROUGHNESS[0].lerp(ROUGHNESS[1], hardship));
+    if environment.sets_down() {
+        let mut near = |value: f64| value + SCATTER * scale.size * random.random_range(-1.0..1.0);
+        start = set_down(body, start, arena, (near(place.0), near(place.1)));
     }
-
-    /// For a gait that has met the real thing already.
-    pub fn grow_up(&mut self) {
-        self.height = 1.0;
-    }
-
-    pub fn is_real(&self) -> bool {
-        self.height >= 1.0
-    }
-
-    pub fn setting(&self, real: &Arc<Setting>) -> Arc<Setting> {
-        if self.is_real() {
-            return real.clone();
+    let shove = |_| {
+        if *shoves > 0.0 {
+            return random_shove(SHOVE_MARGIN * shoves * hardship, random);
         }
-        let terrain = real.arena.terrain.iter().map(|piece| piece.lowered(self.height)).collect();
-        real.with_arena(Arena { terrain, ..real.arena.clone() })
-    }
-
-    /// After a generation whose trials were allowed `seconds`.
-    pub fn note_generation(&mut self, setting: &Setting, outcomes: &[Outcome], seconds: f64) {
-        let coping = outcomes.iter().filter(|outcome| outcome.score > COPING_SPEED * setting.scale.speed * seconds);
-        self.height += GROWTH[usize::from(4 * coping.count() < outcomes.len())];
-    }
-
-    pub fn note_test(&mut self, outcomes: &[Outcome]) {
-        self.trouble = outcomes.iter().filter(|outcome| !outcome.success).map(|outcome| outcome.distance).collect();
-    }
-
-    /// Just short of the first terrain, so that screening finds gaits that can get onto it.
-    pub fn first_place(setting: &Setting) -> (f64, f64) {
-        let (arena, run_up) = (&setting.arena, 2.0 * setting.scale.size);
-        let feet = arena.terrain.iter().map(|piece| piece.bounds()[0].x).filter(|_| setting.is_course());
-        let first = feet.filter(|&x| (arena.start.0..arena.finish.unwrap_or(0.0)).contains(&x)).reduce(f64::min);
-        first.map_or(arena.start, |x| on_the_line(setting, x - run_up))
-    }
-
-    pub fn random_place(&self, setting: &Setting, random: &mut impl Rng) -> (f64, f64) {
-        let (start, Some(finish)) = (setting.arena.start, setting.task.finish(&setting.arena)) else {
-            return setting.arena.start;
-        };
-        let x = match self.trouble.choose(random).filter(|_| random.random_bool(TROUBLE_SHARE)) {
-            Some(distance) => (start.0 + distance).min(finish) - random.random_range(RUN_UP) * setting.scale.size,
-            None => start.0.lerp(finish, random.random_range(-0.05..0.7)),
-        };
-        on_the_line(setting, x)
-    }
+        let mut level = || (SHOVE * hardship * random.random_range(-1.0..1.0)) as f32;
+        Vec3::new(level(), 0.0, level())
+    };
+    let shoves = (0..shove_count(seconds, scale)).map(shove).collect();
+    let mut conditions = Conditions { shoves, first_tick, ..Conditions::calm(start) };
+    task.vary(&mut conditions, random);
+    conditions
 }
 
-/// The x and z at which a racer that keeps to its route passes an x.
-fn on_the_line(setting: &Setting, x: f64) -> (f64, f64) {
-    let (arena, x) = (&setting.arena, x.max(setting.arena.start.0));
-    let next = arena.gates.partition_point(|gate| gate.at.0 < x);
-    let lane = arena.gates[..next].iter().fold(arena.start.1, |lane, gate| aim(gate, lane));
-    let last = next.checked_sub(1).map_or(arena.start.0, |last| arena.gates[last].at.0);
-    (x, arena.gates.get(next).map_or(lane, |gate| lane.lerp(aim(gate, lane), (x - last) / (gate.at.0 - last))))
+/// Controllers come in mirrored pairs. A pair shares its conditions, so luck cancels between the two.
+/// Other pairs have others, so that a generation meets many.
+pub fn paired_trials(
+    environment: &Environment,
+    controllers: Vec<Arc<Controller>>,
+    seconds: f64,
+    hardship: f64,
+    place: (f64, f64),
+    random: &mut Pcg64Mcg,
+) -> Vec<Trial> {
+    // All meet one variant, or those with the easier would win.
+    let (variant, mut trials) = (environment.task().draw_variant(random), Vec::new());
+    for pair in controllers.chunks(2) {
+        let conditions =
+            Arc::new(Conditions { variant, ..rough_conditions(environment, seconds, hardship, place, 0, random) });
+        trials.extend(
+            pair.iter().map(|controller| Trial { controller: controller.clone(), conditions: conditions.clone() }),
+        );
+    }
+    trials
 }

@@ -3,7 +3,7 @@
 use glam::{DAffine3, DVec3};
 
 use crate::muscle::Muscle;
-use crate::{Curve, Inertia};
+use crate::{Curve, Inertia, Result, refuse};
 
 /// Comes only from a checked creature or OpenSim model, so its indices are in range and its numbers finite.
 #[derive(Debug, Clone)]
@@ -218,6 +218,14 @@ impl Body {
 
     pub fn mass(&self) -> f64 {
         self.bones.iter().map(|bone| bone.inertia.mass).sum()
+    }
+
+    pub fn bone_named(&self, name: &str) -> Result<usize> {
+        let Some(bone) = self.bones.iter().position(|bone| bone.name == name) else {
+            let names: Vec<_> = self.bones.iter().map(|bone| bone.name.as_str()).collect();
+            refuse!("{} has no bone {name:?}; it has {}", self.name, names.join(", "))
+        };
+        Ok(bone)
     }
 
     pub fn coordinate(&self, name: &str) -> Option<usize> {

@@ -6,7 +6,6 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
 use ron::extensions::Extensions;
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::{Refusal, Result, draft, refuse, require};
@@ -73,7 +72,7 @@ fn ron_options() -> ron::Options {
 }
 
 /// Parses one of Sinew's own formats, of which this version knows up to `newest`.
-pub fn from_ron<T: DeserializeOwned>(text: &str, newest: u32) -> Result<T> {
+pub fn from_ron<'a, T: Deserialize<'a>>(text: &'a str, newest: u32) -> Result<T> {
     #[derive(Deserialize)]
     struct Header {
         format: u32,
@@ -83,6 +82,11 @@ pub fn from_ron<T: DeserializeOwned>(text: &str, newest: u32) -> Result<T> {
     if let Ok(Header { format }) = ron_options().from_str(fields) {
         require_format(format, newest)?;
     }
+    parse_ron(text)
+}
+
+/// Parses any part of one, which has no version of its own.
+pub fn parse_ron<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
     ron_options().from_str(text).map_err(|error| {
         let line = error.span.end.line;
         let quote: String = text.lines().nth(line - 1).unwrap_or("").trim().chars().take(60).collect();
@@ -118,6 +122,18 @@ pub fn unseal<'a>(bytes: &'a [u8], signature: &[u8], newest: u32, kind: &str) ->
     let is_whole = crc32fast::hash(&bytes[..bytes.len() - checksum.len()]).to_le_bytes() == *checksum;
     require!(is_whole, "is damaged or cut short: its checksum does not match");
     Ok(contents)
+}
+
+pub fn to_postcard(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(value).expect("plain data always serialises")
+}
+
+pub fn from_postcard<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T> {
+    postcard::from_bytes(bytes).map_err(damaged)
+}
+
+pub fn damaged(cause: impl std::fmt::Display) -> Refusal {
+    Refusal(format!("is damaged ({cause})"))
 }
 
 /// Text for one of Sinew's own formats, with a line for each item down to `depth`.

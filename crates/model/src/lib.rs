@@ -13,16 +13,19 @@ mod foreign;
 pub mod human;
 pub mod imu;
 mod inertia;
+pub mod knob;
 pub mod motion;
 pub mod muscle;
 mod osim;
 pub mod output;
 mod pose;
+mod random;
 pub mod reference;
 mod refusal;
 pub mod signal;
 mod source;
 pub mod sto;
+mod strike;
 pub mod table;
 pub mod workshop;
 
@@ -32,9 +35,11 @@ pub use creature::Creature;
 pub use curve::{Curve, Piece};
 pub use inertia::Inertia;
 pub use pose::{Pose, rotation};
+pub use random::random_stream;
 pub use reference::Reference;
 pub use refusal::{Refusal, Result};
 pub use source::{BodyFormat, BodySource, STARTERS};
+pub use strike::StrikeDetector;
 pub use table::Table;
 
 /// Standard gravity, in m/s².

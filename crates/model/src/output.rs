@@ -24,6 +24,7 @@ impl Kind {
     pub const CREATURE: Self = Self::kept("a creature", &[".creature.ron"], &["Creature("]);
     pub const THERAPIST: Self = Self::kept("a therapist", &[".therapist"], &["Therapist("]);
     pub const REPLAY: Self = Self::replaced("a replay", &[".replay"], &["SINEWRPL"]);
+    pub const EPISODE: Self = Self::replaced("an episode", &[".episode"], &["SINEWEPI"]);
     pub const PICTURE: Self = Self::replaced("a picture", &[".png", ".gif"], &["\u{fffd}PNG", "GIF8"]);
     pub const SIMULATION: Self = Self::replaced("a table", &Table::ENDINGS, &[Origin::Simulated.title()]);
     pub const FIT: Self = Self::replaced("a table", &Table::ENDINGS, &[Origin::Fitted.title()]);

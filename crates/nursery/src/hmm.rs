@@ -99,7 +99,7 @@ impl Hmm {
 #[cfg(test)]
 mod tests {
     use rand::RngExt;
-    use sinew_control::random_stream;
+    use sinew_model::random_stream;
 
     use super::*;
 

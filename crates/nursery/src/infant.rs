@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
-use sinew_control::random_stream;
+use sinew_model::random_stream;
 use sinew_model::signal::mean;
 
 use crate::hmm::Hmm;

@@ -116,3 +116,11 @@ impl Lanes3 {
         (self.x[lane], self.y[lane], self.z[lane]) = value.into();
     }
 }
+
+/// Puts one world's values into a list of lanes from `first` on, which it lengthens if need be.
+pub fn scatter(lanes: &mut Vec<Lanes>, first: usize, world: usize, values: impl IntoIterator<Item = f32>) {
+    for (index, value) in (first..).zip(values) {
+        lanes.resize(lanes.len().max(index + 1), Lanes::ZERO);
+        lanes[index][world] = value;
+    }
+}

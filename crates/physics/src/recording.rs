@@ -2,12 +2,50 @@
 
 use std::io::{self, Write};
 
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
 use sinew_model::Body;
 use sinew_model::sto::{Origin, StoWriter, escaped};
 
-use crate::Worlds;
+use crate::{Readings, Worlds};
 
 pub struct Recording<'a>(StoWriter<'a>);
+
+/// One world at one moment.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct BodyState {
+    pub coordinates: Vec<f32>,
+    pub speeds: Vec<f32>,
+    pub activations: Vec<f32>,
+    pub fibre_lengths: Vec<f32>,
+    /// In each tendon, over the last step.
+    pub tensions: Vec<f32>,
+    pub centre_of_mass: Vec3,
+    /// Those that hold from then on.
+    pub excitations: Vec<f32>,
+}
+
+impl BodyState {
+    pub fn of(worlds: &Worlds, world: usize) -> Self {
+        let Readings { coordinates, speeds, muscles, centre_of_mass, .. } = worlds.readings();
+        Self {
+            coordinates: coordinates.iter().map(|value| value[world]).collect(),
+            speeds: speeds.iter().map(|speed| speed[world]).collect(),
+            activations: muscles.iter().map(|muscle| muscle.activation[world]).collect(),
+            fibre_lengths: muscles.iter().map(|muscle| muscle.fibre_length[world]).collect(),
+            tensions: muscles.iter().map(|muscle| muscle.tension[world]).collect(),
+            centre_of_mass: centre_of_mass.lane(world),
+            excitations: worlds.inputs.excitations.iter().map(|wanted| wanted.clamp(0.0, 1.0)[world]).collect(),
+        }
+    }
+
+    /// In the order of a [`Recording`]'s columns.
+    pub fn row(&self) -> Vec<f32> {
+        let pairs = self.coordinates.iter().zip(&self.speeds).chain(self.activations.iter().zip(&self.fibre_lengths));
+        let states = pairs.flat_map(|(&first, &second)| [first, second]);
+        states.chain(self.centre_of_mass.to_array()).chain(self.excitations.iter().copied()).collect()
+    }
+}
 
 impl<'a> Recording<'a> {
     pub fn new(out: &'a mut dyn Write, body: &Body, rows: usize) -> io::Result<Self> {
@@ -22,17 +60,7 @@ impl<'a> Recording<'a> {
         StoWriter::new(out, Origin::Simulated, rows, &titles).map(Self)
     }
 
-    /// A world's state, and the excitations that hold from then on.
-    pub fn values(worlds: &Worlds, world: usize) -> Vec<f32> {
-        let readings = worlds.readings();
-        let coordinates =
-            readings.coordinates.iter().zip(&readings.speeds).flat_map(|(value, speed)| [value[world], speed[world]]);
-        let muscles = readings.muscles.iter().flat_map(|muscle| [muscle.activation[world], muscle.fibre_length[world]]);
-        let excitations = worlds.inputs.excitations.iter().map(|wanted| wanted.clamp(0.0, 1.0)[world]);
-        coordinates.chain(muscles).chain(readings.centre_of_mass.lane(world).to_array()).chain(excitations).collect()
-    }
-
-    /// Where a coordinate is among those values.
+    /// Where a coordinate is in a row.
     pub(crate) fn column_of(coordinate: usize) -> usize {
         2 * coordinate
     }

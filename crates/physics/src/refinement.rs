@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use sinew_model::{Result, require};
 
-use crate::{Model, Playback, Recording};
+use crate::{BodyState, Model, Playback, Recording};
 
 /// How many rows are checked together. Each stretch starts where the last one ended.
 pub const STRETCH_ROWS: usize = 100;
@@ -84,7 +84,7 @@ impl<'a> Refinement<'a> {
         let mut playback = self.playback.fork(model.clone());
         let row = |&time: &f64| {
             playback.advance_to(time);
-            Recording::values(&playback.worlds, 0)
+            BodyState::of(&playback.worlds, 0).row()
         };
         Run { rows: times.iter().map(row).collect(), playback }
     }

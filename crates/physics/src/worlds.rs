@@ -14,6 +14,7 @@ pub struct Worlds {
     readings: Readings,
     model: Arc<Model>,
     ground: Arc<Ground>,
+    instructions: InstructionSet,
     count: usize,
     /// As many vector registers as the worlds need.
     pub(crate) batches: Vec<Box<dyn Stepper>>,
@@ -33,8 +34,15 @@ impl Worlds {
         let mut batches = vec![instructions.stepper(&model, &ground)];
         let width = batches[0].width();
         batches.resize_with(count.div_ceil(width), || instructions.stepper(&model, &ground));
-        let mut worlds =
-            Self { inputs: Inputs::new(&model), readings: Readings::new(&model), model, ground, count, batches };
+        let mut worlds = Self {
+            inputs: Inputs::new(&model),
+            readings: Readings::new(&model),
+            model,
+            ground,
+            instructions,
+            count,
+            batches,
+        };
         let rest = worlds.model.body.rest_frame();
         (0..worlds.batches.len() * width).for_each(|world| worlds.place(world, &rest));
         worlds.advance(0);
@@ -44,7 +52,7 @@ impl Worlds {
     /// A copy that goes on from here with a model of the same body, at any step.
     pub fn fork(&self, model: Arc<Model>) -> Self {
         let (batches, ground) = (self.batches.iter().map(|batch| batch.fork()).collect(), self.ground.clone());
-        Self { inputs: self.inputs.clone(), readings: self.readings.clone(), model, ground, count: self.count, batches }
+        Self { inputs: self.inputs.clone(), readings: self.readings.clone(), model, ground, batches, ..*self }
     }
 
     pub fn save(&mut self) -> WorldsState {
@@ -64,6 +72,10 @@ impl Worlds {
 
     pub fn count(&self) -> usize {
         self.count
+    }
+
+    pub fn instructions(&self) -> InstructionSet {
+        self.instructions
     }
 
     pub fn ground(&self) -> &Arc<Ground> {

@@ -1,6 +1,6 @@
 //! The cup: each built-in course against three starters of one's class, whose own times are the medals.
 
-use sinew_control::Brain;
+use sinew_env::Brain;
 use sinew_model::Arena;
 use sinew_physics::InstructionSet;
 
@@ -22,10 +22,8 @@ pub fn rivals(class: Class) -> [&'static str; 3] {
 
 /// Runs the rivals' time trial, here and now. One that does not finish sets no time.
 pub fn medal_times(class: Class, arena: &Arena, instructions: InstructionSet) -> MedalTimes {
-    let entrants = rivals(class).map(|name| {
-        let (brain, body) = Brain::open_for(name.as_ref(), arena).expect("the starters are tested");
-        Entrant::new(&brain, body)
-    });
+    let entrants = rivals(class)
+        .map(|name| Entrant::new(&Brain::open_for(name.as_ref(), arena).expect("the starters are tested")));
     let rules = Rules { has_lanes: true, ..Rules::usual(arena, 0) };
     let replay = Race::new(arena.clone(), entrants.into(), rules, instructions).expect("the cup is tested").finish();
     let finishers = replay.results.iter().filter(|placing| placing.finished);

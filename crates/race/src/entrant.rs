@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sinew_control::Brain;
+use sinew_env::Brain;
 use sinew_model::{Body, BodySource, Result, require};
 
 use crate::Class;
@@ -18,14 +18,14 @@ pub struct Entrant {
 }
 
 impl Entrant {
-    /// `body` is what the brain's own body builds.
-    pub fn new(brain: &Brain, body: Arc<Body>) -> Self {
-        Self { source: brain.body.clone(), body, brain: brain.to_text(), method: brain.training.method.clone() }
+    pub fn new(brain: &Brain) -> Self {
+        let (source, body) = (brain.scenario.source.clone(), brain.scenario.body.clone());
+        Self { source, body, brain: brain.to_text(), method: brain.training.method.clone() }
     }
 
     pub fn brain(&self) -> Result<Brain> {
-        let (brain, _) = Brain::parse(&self.brain).map_err(|refusal| refusal.within("its brain"))?;
-        require!(brain.body == self.source, "its brain belongs to another body");
+        let brain = Brain::parse(&self.brain).map_err(|refusal| refusal.within("its brain"))?;
+        require!(brain.scenario.source == self.source, "its brain belongs to another body");
         require!(brain.training.method == self.method, "its brain was trained by another method");
         Ok(brain)
     }

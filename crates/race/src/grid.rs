@@ -1,8 +1,7 @@
 //! Where each entrant stands at the start.
 
 use rand::seq::SliceRandom;
-use sinew_control::random_stream;
-use sinew_model::Arena;
+use sinew_model::{Arena, random_stream};
 
 use crate::{Entrant, Rules};
 

@@ -5,6 +5,7 @@ pub mod cup;
 mod entrant;
 mod film;
 mod grid;
+mod launch;
 mod packing;
 mod race;
 mod racer;

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
+use sinew_model::file::damaged;
 use sinew_model::{Arena, BodyFormat, BodySource, Refusal, Result, file, require};
 
 use crate::{Entrant, FRAME_SECONDS, Film, MAX_ENTRANTS, Placing, Replay, Rules};
@@ -57,7 +58,7 @@ pub fn pack(Replay { engine, rules, arena, entrants, results, film }: &Replay) -
         results: results.iter().copied().collect(),
         frames: film.frames() as u32,
     };
-    let mut plain = postcard::to_stdvec(&header).expect("plain data always serialises");
+    let mut plain = file::to_postcard(&header);
     for column in 0..film.width {
         let mut last = 0;
         for &count in film.counts[column..].iter().step_by(film.width) {
@@ -127,8 +128,4 @@ fn entrant(papers: &Papers) -> Result<Entrant> {
     file::require_names("method", [&papers.method.into()])?;
     let source = BodySource::parse(papers.body, papers.format)?;
     Ok(Entrant { body: Arc::new(source.body()?), source, brain: papers.brain.into(), method: papers.method.into() })
-}
-
-fn damaged(cause: impl std::fmt::Display) -> Refusal {
-    Refusal(format!("is damaged ({cause})"))
 }

@@ -1,16 +1,15 @@
 //! A race, a tick at a time. It runs on one thread in a fixed order, so it has the same bits everywhere.
 
-use std::sync::Arc;
-
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
-use sinew_control::{Setting, Task, random_stream};
-use sinew_model::{Arena, Result, require};
-use sinew_physics::{Crowd, InstructionSet, PropScene, TICK, default_steps_per_tick};
+use sinew_env::task::Task;
+use sinew_env::task::run::Run;
+use sinew_model::{Arena, Result, random_stream, require};
+use sinew_physics::{Crowd, InstructionSet, PropScene, TICK};
 
 use crate::film::{Film, TICKS_PER_FRAME};
 use crate::racer::Racer;
-use crate::{ENGINE, Entrant, Placing, Replay, grid, scrutiny};
+use crate::{ENGINE, Entrant, Placing, Replay, grid};
 
 pub const MAX_ENTRANTS: usize = 8;
 pub const MAX_SECONDS: f64 = 90.0;
@@ -28,7 +27,7 @@ pub struct Rules {
 
 impl Rules {
     pub fn usual(arena: &Arena, seed: u64) -> Self {
-        Self { seed, has_lanes: false, seconds: Task::Run.seconds(arena) }
+        Self { seed, has_lanes: false, seconds: Run::default().seconds(arena) }
     }
 
     pub fn check(&self, entrants: usize) -> Result<()> {
@@ -53,21 +52,15 @@ pub struct Race {
 impl Race {
     pub fn new(arena: Arena, entrants: Vec<Entrant>, rules: Rules, instructions: InstructionSet) -> Result<Self> {
         rules.check(entrants.len())?;
-        let (yard, heats) = (PropScene::new(&arena), rules.heats(entrants.len()));
-        let mut crowds: Vec<_> = (0..heats).map(|_| Crowd::new(&yard)).collect();
+        let (props, heats) = (PropScene::new(&arena), rules.heats(entrants.len()));
+        let mut crowds: Vec<_> = (0..heats).map(|_| Crowd::new(&props)).collect();
         let mut racers = Vec::new();
         for (index, (entrant, place)) in entrants.iter().zip(grid::places(&entrants, &rules, &arena)).enumerate() {
-            let entered = entrant.brain().and_then(|brain| Ok((brain, scrutiny::racing_body(&entrant.body)?)));
-            let (brain, body) =
-                entered.map_err(|it| it.within(format_args!("entrant {}, {:?}", index + 1, entrant.body.name)))?;
-            let steps = default_steps_per_tick(&body);
-            // The props belong to the race, and not to each racer's own trial.
-            let setting =
-                Setting::new(body, Task::Run, Arc::new(brain.terms.clone()), arena.clone(), steps, instructions)
-                    .with_props(false);
-            crowds[index % heats].admit(&setting.model, index, 0);
             let seed = random_stream(rules.seed, (1 + index / heats) as u64).random();
-            racers.push(Racer::new(setting, brain, seed, place));
+            let racer = Racer::new(entrant, &arena, seed, place, instructions)
+                .map_err(|refusal| refusal.within(format_args!("entrant {}, {:?}", index + 1, entrant.body.name)))?;
+            crowds[index % heats].admit(racer.rollout.episodes.worlds().model(), index, 0);
+            racers.push(racer);
         }
         let film = Film::new(&entrants, heats, arena.props.len());
         let replay = Replay { engine: ENGINE, rules, arena, entrants, results: Vec::new(), film };
@@ -90,7 +83,7 @@ impl Race {
     }
 
     pub(crate) fn tick(&mut self) {
-        let mut sets: Vec<_> = self.racers.iter_mut().map(|racer| racer.trials.worlds_mut()).collect();
+        let mut sets: Vec<_> = self.racers.iter_mut().map(|racer| racer.rollout.episodes.worlds_mut()).collect();
         Crowd::tick(&mut self.crowds, &mut sets);
         self.ticks += 1;
         let time = self.seconds();

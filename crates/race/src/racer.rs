@@ -1,11 +1,12 @@
 //! One entrant on the course: it runs, falls, is set on its feet, and finishes.
 
-use std::sync::Arc;
+use sinew_env::{Rollout, Route, aim};
+use sinew_model::{Arena, Result, StrikeDetector};
+use sinew_physics::{InstructionSet, Presence, Readings, TICK};
 
-use sinew_control::{Brain, Conditions, Entry, Setting, Trials, aim, set_down};
-use sinew_physics::{Presence, TICK};
-
+use crate::Entrant;
 use crate::film::{Film, State};
+use crate::launch::Launch;
 
 /// How long a racer that has fallen or stuck waits to be set on its feet.
 const PENALTY_SECONDS: f64 = 2.0;
@@ -15,13 +16,11 @@ const STUCK_SECONDS: f64 = 4.0;
 /// After the line a racer runs on for this long, and then lies down.
 const RUN_ON_SECONDS: f64 = 1.2;
 /// A foot's return to the ground counts as a footfall after this many ticks off it.
-const STRIDE_TICKS: u32 = 4;
+const LEAST_SWING: usize = 4;
 
 pub struct Racer {
-    setting: Arc<Setting>,
-    brain: Brain,
-    seed: u64,
-    pub trials: Trials,
+    launch: Launch,
+    pub rollout: Rollout,
     pub state: State,
     /// When it came into that state.
     since: f64,
@@ -38,17 +37,24 @@ pub struct Racer {
     /// The x and z of its centre of mass.
     place: (f64, f64),
     /// For each link.
-    ticks_in_air: Vec<u32>,
+    feet: Vec<StrikeDetector>,
     footfalls: i32,
 }
 
 impl Racer {
     /// `seed` is its own, and decides how each of its starts strays from the rest pose.
-    pub fn new(setting: Arc<Setting>, brain: Brain, seed: u64, place: (f64, f64)) -> Self {
-        let trials = set_off(&setting, &brain, seed, 0, place);
-        let progress = trials.route(0).progress(&setting.arena);
-        Self {
-            ticks_in_air: vec![0; trials.worlds().readings().links.len()],
+    pub fn new(
+        entrant: &Entrant,
+        arena: &Arena,
+        seed: u64,
+        place: (f64, f64),
+        instructions: InstructionSet,
+    ) -> Result<Self> {
+        let launch = Launch::new(entrant, arena, seed, instructions)?;
+        let rollout = launch.set_off(0, place);
+        let progress = rollout.episodes.tally(0).route.progress(arena);
+        Ok(Self {
+            feet: vec![StrikeDetector::new(LEAST_SWING); rollout.episodes.worlds().readings().links.len()],
             state: State::Racing,
             since: 0.0,
             resets: 0,
@@ -60,19 +66,25 @@ impl Racer {
             is_out: false,
             place,
             footfalls: 0,
-            setting,
-            brain,
-            seed,
-            trials,
-        }
+            launch,
+            rollout,
+        })
+    }
+
+    fn readings(&self) -> &Readings {
+        self.rollout.episodes.worlds().readings()
+    }
+
+    fn route(&self) -> Route {
+        self.rollout.episodes.tally(0).route
     }
 
     /// After its world has been advanced to `time`. Returns its presence, if that changes.
     pub fn after_tick(&mut self, time: f64) -> Option<Presence> {
-        self.trials.after_tick();
+        self.rollout.after_tick();
         self.count_footfalls();
         let waited = time - self.since + TICK / 2.0;
-        let readings = self.trials.worlds().readings();
+        let readings = self.readings();
         let change = if readings.has_blown_up(0) {
             Some(self.retire(time))
         } else {
@@ -84,23 +96,24 @@ impl Racer {
             }
         };
         if self.state == State::Fallen || (self.state == State::Finished && time - self.since > RUN_ON_SECONDS) {
-            self.trials.worlds_mut().inputs.excitations.fill(Default::default());
+            self.rollout.episodes.worlds_mut().inputs.excitations.fill(Default::default());
         }
         change
     }
 
     fn judge(&mut self, time: f64) -> Option<Presence> {
-        let arena = &self.setting.arena;
-        let before = std::mem::replace(&mut self.progress, self.trials.route(0).progress(arena));
+        let arena = self.launch.environment.arena();
+        let Route { passed, .. } = self.route();
+        let before = self.progress;
+        self.progress = self.route().progress(arena);
         self.furthest = self.furthest.max(self.progress);
         // Past a gate, progress drops by the detour to the next.
-        let passed = self.trials.route(0).passed;
         if passed != std::mem::replace(&mut self.gates_passed, passed)
-            || self.progress > self.mark.0 + STUCK_SHARE * self.setting.scale.size
+            || self.progress > self.mark.0 + STUCK_SHARE * self.launch.environment.plant.scale.size
         {
             self.mark = (self.progress, time);
         }
-        match (self.trials.outcomes()[0], arena.finish) {
+        match (self.rollout.episodes.outcome(0), arena.finish) {
             (Some(outcome), Some(line)) if outcome.success => {
                 // The photo finish: when, within this tick, the centre of mass was on the line.
                 let share = ((self.progress - line) / (self.progress - before)).clamp(0.0, 1.0);
@@ -117,9 +130,9 @@ impl Racer {
 
     /// One that has finished keeps its result, since it was sound until then.
     fn retire(&mut self, time: f64) -> Presence {
-        self.trials = set_off(&self.setting, &self.brain, self.seed, self.resets, self.place);
+        self.rollout = self.launch.set_off(self.resets, self.place);
         if self.state != State::Finished {
-            let start = self.setting.arena.start.0;
+            let start = self.launch.environment.arena().start.0;
             (self.state, self.since, self.is_out) = (State::Fallen, time, true);
             (self.progress, self.furthest) = (start, start);
         }
@@ -127,39 +140,26 @@ impl Racer {
     }
 
     fn reset(&mut self, time: f64) -> Presence {
-        let (arena, route) = (&self.setting.arena, self.trials.route(0));
+        let (arena, route) = (self.launch.environment.arena(), self.route());
         let last_gate = route.passed.checked_sub(1).map(|index| &arena.gates[index]);
         let first_lane = arena.gates.first().map_or(route.lane, |gate| aim(gate, route.lane));
         // A hair beyond the gate, so that it counts as passed.
         let place = last_gate.map_or((arena.start.0, first_lane), |gate| (gate.at.0 + 0.01, aim(gate, route.lane)));
         self.resets += 1;
-        self.trials = set_off(&self.setting, &self.brain, self.seed, self.resets, place);
-        self.progress = self.trials.route(0).progress(arena);
+        self.rollout = self.launch.set_off(self.resets, place);
+        self.progress = self.route().progress(arena);
         (self.state, self.since, self.mark) = (State::Racing, time, (self.progress, time));
         Presence::Arriving
     }
 
     fn count_footfalls(&mut self) {
-        for (link, ticks) in self.trials.worlds().readings().links.iter().zip(&mut self.ticks_in_air) {
-            let is_down = link.ground_force.y[0] > 0.0;
-            self.footfalls += i32::from(is_down && *ticks >= STRIDE_TICKS);
-            *ticks = if is_down { 0 } else { *ticks + 1 };
+        for (link, foot) in self.rollout.episodes.worlds().readings().links.iter().zip(&mut self.feet) {
+            self.footfalls += i32::from(foot.is_strike(link.ground_force.y[0] > 0.0));
         }
     }
 
     pub fn pose_for(&self, film: &mut Film) {
-        let progress = self.progress - self.setting.arena.start.0;
-        film.add_racer(self.state, progress, self.footfalls, self.trials.worlds().readings());
+        let progress = self.progress - self.launch.environment.arena().start.0;
+        film.add_racer(self.state, progress, self.footfalls, self.readings());
     }
-}
-
-/// Each start is a little different, so that a racer does not fall the same way for ever.
-fn set_off(setting: &Arc<Setting>, brain: &Brain, seed: u64, resets: u32, place: (f64, f64)) -> Trials {
-    let body = setting.body();
-    let frame = set_down(body, setting.racing_start(seed, u64::from(resets) + 1), &setting.arena, place);
-    Trials::new(
-        setting.clone(),
-        &[Entry { controller: &brain.controller, conditions: &Conditions::calm(frame) }],
-        f64::INFINITY,
-    )
 }

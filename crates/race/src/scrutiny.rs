@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use glam::DVec3;
-use sinew_control::root_axes;
+use sinew_env::root_axes;
 use sinew_model::body::{Floor, Kind};
 use sinew_model::{Body, Curve, GRAVITY, Result, require};
 

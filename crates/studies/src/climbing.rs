@@ -1,7 +1,8 @@
 //! "Learning to Ascend Stairs and Ramps": its own settings, and then ours.
 
 use serde_json::json;
-use sinew_control::{Take, Task};
+use sinew_env::Trajectory;
+use sinew_env::task::imitate::Imitate;
 use sinew_learn::{Lesson, Origin};
 use sinew_model::reference::Fit;
 use sinew_model::{Arena, Reference, Result};
@@ -40,18 +41,23 @@ const FIGURES: [(&str, &str, usize); 8] = [
 
 fn run(plan: &Plan, arena: &str, published: [&str; 8]) -> Result<Findings> {
     let arena = Arena::open(arena.as_ref())?;
-    let on_arena = |body| Ok(Lesson { arena: arena.clone(), ..lesson(body, Task::Imitate)? });
+    let on_arena = |body| {
+        let mut lesson = lesson(body, Imitate::default())?;
+        lesson.scenario.arena = arena.clone();
+        Ok(lesson)
+    };
     let mut changes = Vec::new();
     let mut train = |label: &str, stem: &str, mut lesson: Lesson, seconds| {
-        lesson.terms.reference = Some(match &plan.reference {
+        let reference = match &plan.reference {
             Some(path) => {
-                let fit = Fit::open(path, plan.between, &lesson.body, &arena)?;
+                let fit = Fit::open(path, plan.between, &lesson.scenario.body, &arena)?;
                 fit.changes.iter().cloned().for_each(plan.tell);
                 changes = fit.changes;
                 fit.reference
             }
-            None => Reference::generate(&lesson.body, &arena)?,
-        });
+            None => Reference::generate(&lesson.scenario.body, &arena)?,
+        };
+        lesson.scenario.task = Imitate { reference: Some(reference.into()) }.into();
         let mut runs = Runs::train(plan, label, stem, &lesson, &Origin::Nothing, plan.seconds(seconds))?;
         runs.runs.iter_mut().for_each(measure);
         Ok(runs)
@@ -67,8 +73,8 @@ fn run(plan: &Plan, arena: &str, published: [&str; 8]) -> Result<Findings> {
             .chain(both.iter().map(|runs| runs.figure(decimals, name)))
             .collect()
     };
-    let takes = both.each_ref().map(|runs| runs.runs[0].take(0));
-    let peaks = takes.each_ref().map(peak_forces);
+    let trajectories = both.each_ref().map(|runs| runs.runs[0].trajectory(0));
+    let peaks = trajectories.each_ref().map(peak_forces);
     let muscle_row = |(name, _): &(String, f64)| {
         let peak = |of: &[(String, f64)]| {
             of.iter().find(|it| it.0 == *name).map_or("None".into(), |it| format!("{:.0}", it.1))
@@ -100,9 +106,9 @@ fn run(plan: &Plan, arena: &str, published: [&str; 8]) -> Result<Findings> {
             chart: Chart { axes: ["Seconds of wall time".into(), "Score".into()], series: both.iter().map(Runs::series).collect() },
         },
     ];
-    let shown = [(&*both[1].label, &takes[1]), (&*both[0].label, &takes[0])];
+    let shown = [(&*both[1].label, &trajectories[1]), (&*both[0].label, &trajectories[0])];
     let angles = FIGURES[..4].iter().map(|(_, name, _)| Quantity::Angle(name.to_string()));
-    blocks.extend(angles.chain([0, 1].map(Quantity::Ground)).map(|quantity| Block::Figure {
+    blocks.extend(angles.chain(["r", "l"].map(|foot| Quantity::Ground(foot.into()))).map(|quantity| Block::Figure {
         caption: "The first start of the first seed.".into(),
         chart: quantity.chart(&shown, Against::Time),
     }));
@@ -132,18 +138,21 @@ fn run(plan: &Plan, arena: &str, published: [&str; 8]) -> Result<Findings> {
     Ok(Findings { blocks, results })
 }
 
-fn peak_forces(take: &Take) -> Vec<(String, f64)> {
-    let muscles = take.setting.body().muscles.iter().enumerate();
-    muscles.map(|(index, muscle)| (muscle.name.clone(), take.peak(|moment| moment.forces[index]))).collect()
+fn peak_forces(trajectory: &Trajectory) -> Vec<(String, f64)> {
+    let muscles = trajectory.body().muscles.iter().enumerate();
+    muscles
+        .map(|(index, muscle)| (muscle.name.clone(), trajectory.peak(|moment| moment.body.tensions[index])))
+        .collect()
 }
 
 fn measure(run: &mut Run) {
-    let takes = run.takes();
-    let mean = |figure: &dyn Fn(&Take) -> f64| takes.iter().map(figure).sum::<f64>() / takes.len() as f64;
-    let joints = [0, 1, 2, 3].map(|joint| mean(&|take| take.correlation(FIGURES[joint].1).unwrap_or(0.0)));
+    let trajectories = run.trajectories();
+    let mean =
+        |figure: &dyn Fn(&Trajectory) -> f64| trajectories.iter().map(figure).sum::<f64>() / trajectories.len() as f64;
+    let joints = [0, 1, 2, 3].map(|joint| mean(&|trajectory| trajectory.correlation(FIGURES[joint].1).unwrap_or(0.0)));
     run.figures.extend(FIGURES.iter().map(|figure| figure.1).zip(joints));
     run.figures.insert("mean_correlation", joints.iter().sum::<f64>() / 4.0);
     for (side, name) in ["peak_ground_force_r", "peak_ground_force_l"].into_iter().enumerate() {
-        run.figures.insert(name, mean(&|take| take.peak(|moment| moment.ground[side].y)));
+        run.figures.insert(name, mean(&|trajectory| trajectory.peak(|moment| moment.ground[side].y)));
     }
 }

@@ -1,6 +1,8 @@
 //! The creature game that Sinew comes from: its own DDPG, and then all four methods on standing and running.
 
-use sinew_control::Task;
+use sinew_env::AnyTask;
+use sinew_env::task::run::Run;
+use sinew_env::task::stand::Stand;
 use sinew_learn::{Lesson, Method, Origin};
 use sinew_model::Result;
 
@@ -22,17 +24,18 @@ const BODY: &str = "hound";
 const SECONDS: [f64; 2] = [8.0, 60.0];
 
 fn run(plan: &Plan) -> Result<Findings> {
-    let (seconds, usual) = (plan.seconds(SECONDS), lesson(BODY, Task::Stand)?);
+    let (seconds, usual) = (plan.seconds(SECONDS), lesson(BODY, Stand::default())?);
     let train = |label: &str, name: &str, lesson: Lesson| {
-        Runs::train(plan, label, &format!("{}-{name}", lesson.task), &lesson, &Origin::Nothing, seconds)
+        Runs::train(plan, label, &format!("{}-{name}", lesson.scenario.task.kind()), &lesson, &Origin::Nothing, seconds)
     };
-    let by_every_method = |task| -> Result<Vec<_>> {
-        let by = |method: Method| train(&method.to_string(), method.name(), Lesson { task, method, ..usual.clone() });
+    let by_every_method = |task: AnyTask| -> Result<Vec<_>> {
+        let usual = lesson(BODY, task)?;
+        let by = |method: Method| train(&method.to_string(), method.name(), Lesson { method, ..usual.clone() });
         Method::ALL.into_iter().map(by).collect()
     };
     let theirs = Lesson { method: Method::Ddpg, settings: usual.settings.changed_by(SOURCE)?, ..usual.clone() };
     let theirs = train("The source's DDPG", "source", theirs)?;
-    let (mut standing, running) = (by_every_method(Task::Stand)?, by_every_method(Task::Run)?);
+    let (mut standing, running) = (by_every_method(Stand::default().into())?, by_every_method(Run::default().into())?);
     standing.push(theirs);
 
     let mut blocks = vec![

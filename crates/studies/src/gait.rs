@@ -1,9 +1,8 @@
 //! Walking by reflex, in the plane and in 3D, at three speeds, beside a recording that training never sees.
 
 use serde_json::json;
-use sinew_control::take::Moment;
-use sinew_control::{Task, Terms};
-use sinew_learn::Lesson;
+use sinew_env::Moment;
+use sinew_env::task::walk::Walk;
 use sinew_model::motion::{Motion, Wanted};
 use sinew_model::signal::{correlation, mean, mean_cycle};
 use sinew_model::{Body, Result, reference};
@@ -22,10 +21,10 @@ const SETTLING_TICKS: usize = 300;
 const JOINTS: [&str; 3] = ["hip_flexion_r", "knee_angle_r", "ankle_angle_r"];
 
 fn run(plan: &Plan) -> Result<Findings> {
-    let recorded = recorded_cycles(plan, &lesson("human", Task::Walk)?.body)?;
+    let recorded = recorded_cycles(plan, &lesson("human", Walk::default())?.scenario.body)?;
     let mut all = Vec::new();
     for ((body, seconds), speed) in BODIES.into_iter().flat_map(|body| SPEEDS.map(|speed| (body, speed))) {
-        let lesson = Lesson { terms: Terms { speed: Some(speed), ..Terms::default() }, ..lesson(body, Task::Walk)? };
+        let lesson = lesson(body, Walk { speed })?;
         let (label, stem) = (format!("{body} at {speed:.1} m/s"), format!("{body}-{speed:.1}"));
         let mut runs = Runs::train(plan, &label, &stem, &lesson, &lesson.fastest_origin().0, plan.seconds(seconds))?;
         runs.runs.iter_mut().for_each(|run| measure(run, speed, recorded.as_ref()));
@@ -54,12 +53,12 @@ fn run(plan: &Plan) -> Result<Findings> {
         ),
     ];
     let shown: Vec<_> =
-        all.iter().skip(1).step_by(SPEEDS.len()).map(|runs| (&*runs.label, runs.runs[0].take(0))).collect();
-    let takes: Vec<_> = shown.iter().map(|(label, take)| (*label, take)).collect();
+        all.iter().skip(1).step_by(SPEEDS.len()).map(|runs| (&*runs.label, runs.runs[0].trajectory(0))).collect();
+    let trajectories: Vec<_> = shown.iter().map(|(label, trajectory)| (*label, trajectory)).collect();
     for (place, quantity) in
-        JOINTS.map(|it| Quantity::Angle(it.into())).into_iter().chain([Quantity::Ground(0)]).enumerate()
+        JOINTS.map(|it| Quantity::Angle(it.into())).into_iter().chain([Quantity::Ground("r".into())]).enumerate()
     {
-        let mut chart = quantity.chart(&takes, Against::Cycle);
+        let mut chart = quantity.chart(&trajectories, Against::Cycle);
         let cycle = recorded.as_ref().and_then(|cycles| cycles.get(place));
         chart.series.extend(cycle.map(|cycle| ("Recording".into(), vec![in_percent(cycle.clone())])));
         blocks.push(Block::Figure { caption: "The mean stride of the first seed.".into(), chart });
@@ -90,9 +89,10 @@ fn measure(run: &mut Run, wanted: f64, recorded: Option<&[Vec<f64>; 3]>) {
     let speeds: Vec<_> = run.outcomes.iter().filter(|it| !it.fell).map(|it| it.speed).collect();
     run.figures.insert("speed", mean(speeds.iter().copied()));
     run.figures.insert("worst_speed_error", speeds.iter().map(|speed| (speed - wanted).abs()).fold(f64::NAN, f64::max));
-    let (take, body) = (run.take(0), run.champion.setting.body().clone());
-    let row = |moment: &Moment| moment.coordinates.iter().copied().map(f64::from).collect();
-    let strides = reference::strides_in(&Vec::from_iter(take.moments.iter().skip(SETTLING_TICKS).map(row)), &body);
+    let (trajectory, body) = (run.trajectory(0), run.champion.environment.body().clone());
+    let row = |moment: &Moment| moment.body.coordinates.iter().copied().map(f64::from).collect();
+    let strides =
+        reference::strides_in(&Vec::from_iter(trajectory.moments.iter().skip(SETTLING_TICKS).map(row)), &body);
     let ours = cycles(&strides.unwrap_or_default(), &body);
     for ((name, ours), theirs) in JOINTS.into_iter().zip(ours).zip(recorded.into_iter().flatten()) {
         let pairs: Vec<_> = ours.into_iter().zip(theirs.iter().copied()).collect();

@@ -1,8 +1,8 @@
 //! "Inertia-Constrained Reinforcement Learning": its own settings and ours, each with and without the sensor.
 
 use serde_json::json;
-use sinew_control::{Sensor, Take, Task, Terms, bone_named};
-use sinew_learn::Lesson;
+use sinew_env::human::{Sensor, SensorHints, mean_stride};
+use sinew_env::task::target::Target;
 use sinew_model::Result;
 use sinew_model::imu::Stride;
 use sinew_model::signal::mean;
@@ -34,14 +34,15 @@ const FIGURES: [(&str, &str, usize, &str); 13] = [
 
 fn run(plan: &Plan) -> Result<Findings> {
     let virtual_one =
-        || Sensor::open("human".as_ref(), "pelvis", None, None, plan.instructions).map(|(it, _)| vec![it]);
+        || Sensor::open("human".as_ref(), "pelvis", &SensorHints::default(), plan.instructions).map(|(it, _)| vec![it]);
     let sensors = if plan.sensors.is_empty() { virtual_one()? } else { plan.sensors.clone() };
-    let (ours, sensor) = (lesson("human", Task::Target)?, &sensors[0]);
-    let bone = bone_named(&ours.body, &sensor.bone)?;
+    let (ours, sensor) = (lesson("human", Target::default())?, &sensors[0]);
+    let bone = ours.scenario.body.bone_named(&sensor.bone)?;
     let mut all = Vec::new();
     for (name, usual, seconds) in [("paper", ours.clone().as_in_paper()?, SECONDS[0]), ("ours", ours, SECONDS[1])] {
         for (how, sensors) in [("with", sensors.clone()), ("without", Vec::new())] {
-            let lesson = Lesson { terms: Terms { sensors, ..usual.terms.clone() }, ..usual.clone() };
+            let mut lesson = usual.clone();
+            lesson.scenario.task = Target { sensors, ..Target::default() }.into();
             let label = format!("{}, {how} the sensor", if name == "paper" { "The paper's" } else { "Ours" });
             let mut runs = Runs::train(
                 plan,
@@ -60,8 +61,8 @@ fn run(plan: &Plan) -> Result<Findings> {
     let row = |&(title, name, decimals, published): &(&str, &str, usize, &str)| {
         [title.into(), published.into()].into_iter().chain(all.iter().map(|runs| runs.figure(decimals, name))).collect()
     };
-    let takes = [&all[2], &all[3]].map(|runs| (&*runs.label, runs.runs[0].takes()));
-    let strides = takes.each_ref().map(|(label, takes)| (*label, Take::stride(takes, bone)));
+    let trajectories = [&all[2], &all[3]].map(|runs| (&*runs.label, runs.runs[0].trajectories()));
+    let strides = trajectories.each_ref().map(|(label, trajectories)| (*label, mean_stride(trajectories, bone)));
     let strides = strides.each_ref().map(|(label, stride)| (*label, stride.as_ref()));
     let mut blocks = vec![
         Block::Heading("The source".into()),
@@ -83,7 +84,7 @@ fn run(plan: &Plan) -> Result<Findings> {
             caption: "The best brain's reward as it learns, a line for each seed.".into(),
             chart: Chart { axes: ["Seconds of wall time".into(), "Reward".into()], series: all.iter().map(Runs::series).collect() },
         },
-        Block::Figure { caption: "Eight starts of the first seed, from above.".into(), chart: plots::paths(&takes.each_ref().map(|(label, it)| (*label, &it[..8]))) },
+        Block::Figure { caption: "Eight starts of the first seed, from above.".into(), chart: plots::paths(&trajectories.each_ref().map(|(label, it)| (*label, &it[..8]))) },
     ];
     blocks.extend((0..3).map(|axis| Block::Figure {
         caption: "The mean stride of the first seed.".into(),
@@ -100,11 +101,11 @@ fn run(plan: &Plan) -> Result<Findings> {
 fn measure(run: &mut Run, bone: usize, sensor: &Stride) {
     let best = run.curve.iter().find(|point| point.best_score == run.champion.score);
     run.figures.extend([
-        ("sideways", mean(run.outcomes.iter().flat_map(|outcome| outcome.sideways))),
+        ("sideways", mean(run.outcomes.iter().map(|outcome| outcome.figures["sideways"]))),
         ("motionless_rmse", sensor.motionless_rmse()),
         ("seconds_to_best", best.map_or(0.0, |point| point.wall_seconds)),
     ]);
-    if let Some(likeness) = Take::stride(&run.takes(), bone).map(|stride| stride.likeness(sensor)) {
+    if let Some(likeness) = mean_stride(&run.trajectories(), bone).map(|stride| stride.likeness(sensor)) {
         run.figures.insert("imu_rmse", likeness.rmse);
         run.figures
             .extend(FIGURES[5..].iter().map(|it| it.1).zip(likeness.errors.into_iter().chain(likeness.correlations)));

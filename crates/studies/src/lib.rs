@@ -18,7 +18,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use serde_json::{Value, json};
-use sinew_control::Sensor;
+use sinew_env::human::Sensor;
 use sinew_model::{Result, file, require};
 use sinew_physics::InstructionSet;
 

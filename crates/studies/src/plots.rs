@@ -1,7 +1,7 @@
-//! What a human did in a trial, as charts: over time or over the gait cycle, and beside its reference.
+//! What a body did in an episode, as charts: over time or over the gait cycle, and beside its reference.
 
 use sinew_clinic::{INTERVAL, Patient, Session};
-use sinew_control::Take;
+use sinew_env::Trajectory;
 use sinew_model::imu::{AXES, Stride};
 use sinew_model::signal::{CYCLE_POINTS, mean_cycle};
 
@@ -14,72 +14,102 @@ pub enum Quantity {
     Angle(String),
     /// In a muscle's tendon.
     Force(String),
-    /// Upward, on the right foot or the left.
-    Ground(usize),
+    Activation(String),
+    /// Upward, on a foot.
+    Ground(String),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Against {
     Time,
-    /// The mean stride of the quantity's own leg, from heel strike to heel strike.
+    /// The mean stride of the quantity's own leg, from strike to strike.
     Cycle,
 }
 
 impl Quantity {
-    pub fn side(&self) -> usize {
-        match self {
-            Self::Angle(name) | Self::Force(name) => usize::from(name.ends_with("_l")),
-            Self::Ground(side) => *side,
-        }
+    /// The foot that its name ends with, or else the first.
+    pub fn foot(&self, trajectory: &Trajectory) -> usize {
+        let (Self::Angle(name) | Self::Force(name) | Self::Activation(name) | Self::Ground(name)) = self;
+        trajectory
+            .feet
+            .iter()
+            .position(|foot| *name == foot.name || name.ends_with(&format!("_{}", foot.name)))
+            .unwrap_or(0)
     }
 
-    pub fn name(&self) -> &str {
+    pub fn name(&self) -> String {
         match self {
-            Self::Angle(name) | Self::Force(name) => name,
-            Self::Ground(side) => ["Ground force, right", "Ground force, left"][*side],
+            Self::Angle(name) | Self::Force(name) => name.clone(),
+            Self::Activation(name) => format!("{name}, activation"),
+            Self::Ground(foot) => format!(
+                "Ground force, {}",
+                match foot.as_str() {
+                    "r" => "right",
+                    "l" => "left",
+                    foot => foot,
+                }
+            ),
         }
     }
 
     pub fn unit(&self) -> &'static str {
-        if matches!(self, Self::Angle(_)) { "degrees" } else { "N" }
+        match self {
+            Self::Angle(_) => "degrees",
+            Self::Activation(_) => "0 to 1",
+            Self::Force(_) | Self::Ground(_) => "N",
+        }
     }
 
-    /// At each tick. Empty if the body has no such part.
-    pub fn values(&self, take: &Take) -> Vec<f64> {
-        let (body, moments) = (take.setting.body(), take.moments.iter());
+    /// At each moment. Empty if the body has no such part.
+    pub fn values(&self, trajectory: &Trajectory) -> Vec<f64> {
+        let (body, moments) = (trajectory.body(), trajectory.moments.iter());
+        let muscle = |name: &str| body.muscles.iter().position(|muscle| muscle.name == name);
         let values = match self {
             Self::Angle(name) => body
                 .coordinate(name)
-                .map(|index| moments.map(|moment| f64::from(moment.coordinates[index]).to_degrees()).collect()),
-            Self::Force(name) => (body.muscles.iter().position(|muscle| muscle.name == *name))
-                .map(|index| moments.map(|moment| moment.forces[index].into()).collect()),
-            Self::Ground(side) => Some(moments.map(|moment| moment.ground[*side].y.into()).collect()),
+                .map(|index| moments.map(|moment| f64::from(moment.body.coordinates[index]).to_degrees()).collect()),
+            Self::Force(name) => {
+                muscle(name).map(|index| moments.map(|moment| moment.body.tensions[index].into()).collect())
+            }
+            Self::Activation(name) => {
+                muscle(name).map(|index| moments.map(|moment| moment.body.activations[index].into()).collect())
+            }
+            Self::Ground(name) => (trajectory.feet.iter().position(|foot| foot.name == *name))
+                .map(|index| moments.map(|moment| moment.ground[index].y.into()).collect()),
         };
         values.unwrap_or_default()
     }
 
     /// In the reference as it came, which holds only angles.
-    fn reference(&self, take: &Take) -> Option<(&'static str, Vec<f64>)> {
-        let (Self::Angle(name), Some(reference)) = (self, &take.setting.terms.reference) else { return None };
-        let index = take.setting.body().coordinate(name)?;
-        let values = reference.original().iter().map(|row| f64::from(row[index]).to_degrees());
+    fn reference(&self, trajectory: &Trajectory) -> Option<(&'static str, Vec<f64>)> {
+        let (Self::Angle(name), Some(reference)) = (self, trajectory.reference()) else { return None };
+        let index = trajectory.body().coordinate(name)?;
+        let values = reference
+            .original()
+            .iter()
+            .skip(trajectory.first_tick as usize)
+            .map(|row| f64::from(row[index]).to_degrees());
         Some((if reference.recorded.is_empty() { "Reference" } else { "Recording" }, values.collect()))
     }
 
-    /// A line for each take, and then one for the first take's reference.
-    pub fn chart(&self, takes: &[(&str, &Take)], against: Against) -> Chart {
-        let line = |take: &Take, values: Vec<f64>| match against {
-            Against::Time => values.into_iter().enumerate().map(|(tick, value)| (take.time(tick), value)).collect(),
+    /// A line for each trajectory, and then one for the first trajectory's reference.
+    pub fn chart(&self, trajectories: &[(&str, &Trajectory)], against: Against) -> Chart {
+        let line = |trajectory: &Trajectory, values: Vec<f64>| match against {
+            Against::Time => {
+                values.into_iter().enumerate().map(|(tick, value)| (trajectory.time(tick), value)).collect()
+            }
             Against::Cycle => {
-                let mut strikes = take.steady_strikes(self.side());
+                let mut strikes = trajectory.steady_strikes(self.foot(trajectory));
                 strikes.retain(|&tick| tick < values.len());
                 in_percent(mean_cycle(strikes.array_windows(), |tick| values[tick]))
             }
         };
-        let own = takes.iter().map(|(name, take)| (name.to_string(), vec![line(take, self.values(take))]));
-        let reference = takes
-            .first()
-            .and_then(|(_, take)| self.reference(take).map(|(name, values)| (name.into(), vec![line(take, values)])));
+        let own = trajectories
+            .iter()
+            .map(|(name, trajectory)| (name.to_string(), vec![line(trajectory, self.values(trajectory))]));
+        let reference = trajectories.first().and_then(|(_, trajectory)| {
+            self.reference(trajectory).map(|(name, values)| (name.into(), vec![line(trajectory, values)]))
+        });
         let x = if against == Against::Time { "Seconds" } else { "Percent of the stride" };
         Chart { axes: [x.into(), format!("{}, {}", self.name(), self.unit())], series: own.chain(reference).collect() }
     }
@@ -89,32 +119,29 @@ pub fn in_percent(cycle: Vec<f64>) -> Vec<(f64, f64)> {
     (0..).zip(cycle).map(|(point, value)| (100.0 * f64::from(point) / (CYCLE_POINTS - 1) as f64, value)).collect()
 }
 
-/// Each pelvis from above, with the left of x upward.
-pub fn paths(takes: &[(&str, &[Take])]) -> Chart {
-    let line = |take: &Take| {
-        let legs = take
-            .setting
-            .legs
-            .iter()
-            .flat_map(|legs| take.moments.iter().step_by(4).map(move |it| (legs, &it.coordinates)));
-        legs.map(|(legs, at)| (at[legs.tx].into(), legs.lateral.map_or(0.0, |[.., tz]| -f64::from(at[tz])))).collect()
+/// Each centre of mass from above, with the left of x upward.
+pub fn paths(trajectories: &[(&str, &[Trajectory])]) -> Chart {
+    let line = |trajectory: &Trajectory| {
+        let centres = trajectory.moments.iter().step_by(4).map(|moment| moment.body.centre_of_mass.as_dvec3());
+        centres.map(|centre| (centre.x, -centre.z)).collect()
     };
-    let series = takes.iter().map(|(name, takes)| (name.to_string(), takes.iter().map(line).collect()));
+    let series =
+        trajectories.iter().map(|(name, trajectories)| (name.to_string(), trajectories.iter().map(line).collect()));
     Chart { axes: ["Metres forward".into(), "Metres to the left".into()], series: series.collect() }
 }
 
 /// The running sum of one term of the reward, before its weight.
-pub fn reward(term: &str, takes: &[(&str, &Take)]) -> Chart {
-    let line = |take: &Take| {
-        let place = take.setting.terms.reward_names().iter().position(|name| name == term);
-        let sums = take
+pub fn reward(term: &str, trajectories: &[(&str, &Trajectory)]) -> Chart {
+    let line = |trajectory: &Trajectory| {
+        let place = trajectory.term_names.iter().position(|name| name == term);
+        let sums = trajectory
             .moments
             .iter()
             .enumerate()
-            .flat_map(|(tick, it)| Some((take.time(tick), it.journey.as_ref()?.1[place?].into())));
+            .flat_map(|(tick, it)| Some((trajectory.time(tick), it.terms[place?].into())));
         sums.collect()
     };
-    let series = takes.iter().map(|(name, take)| (name.to_string(), vec![line(take)]));
+    let series = trajectories.iter().map(|(name, trajectory)| (name.to_string(), vec![line(trajectory)]));
     Chart { axes: ["Seconds".into(), format!("Reward for {term}")], series: series.collect() }
 }
 

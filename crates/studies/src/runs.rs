@@ -6,9 +6,9 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use serde::Serialize;
-use sinew_control::{DEFAULT_STARTS, Outcome, Take, Task, mean_score, median_distance};
+use sinew_env::{AnyTask, DEFAULT_STARTS, Outcome, Scenario, Trajectory};
 use sinew_learn::{Budget, Champion, Lesson, Origin, Point, Training};
-use sinew_model::{BodySource, Result};
+use sinew_model::{Arena, BodySource, Result};
 
 use crate::Plan;
 use crate::chart::Line;
@@ -44,27 +44,28 @@ pub struct Run {
     pub champion: Champion,
 }
 
-/// The usual one for a built-in body.
-pub fn lesson(body: &str, task: Task) -> Result<Lesson> {
+/// The usual one for a built-in body, on the flat.
+pub fn lesson(body: &str, task: impl Into<AnyTask>) -> Result<Lesson> {
     let (source, body) = BodySource::open(body.as_ref())?;
-    Ok(Lesson::new(source, Arc::new(body), task))
+    Ok(Lesson::new(Scenario { source, body: Arc::new(body), task: task.into(), arena: Arena::flat(), shoves: 0.0 }))
 }
 
 impl Run {
-    pub fn take(&self, start: u64) -> Take {
-        let Champion { setting, controller, .. } = &self.champion;
-        Take::new(setting, controller, &setting.conditions(UNSEEN_SEED, start))
+    pub fn trajectory(&self, start: u64) -> Trajectory {
+        let Champion { environment, controller, .. } = &self.champion;
+        Trajectory::record(environment, controller, environment.conditions(UNSEEN_SEED, start))
     }
 
-    pub fn takes(&self) -> Vec<Take> {
-        Take::of_starts(&self.champion.setting, &self.champion.controller, UNSEEN_SEED, DEFAULT_STARTS)
+    pub fn trajectories(&self) -> Vec<Trajectory> {
+        Trajectory::of_starts(&self.champion.environment, &self.champion.controller, UNSEEN_SEED, DEFAULT_STARTS)
     }
 }
 
 impl Runs {
     /// `stem` begins the name of each brain's file.
     pub fn train(plan: &Plan, label: &str, stem: &str, lesson: &Lesson, origin: &Origin, seconds: f64) -> Result<Self> {
-        let (body, task, method) = (lesson.body.name.clone(), lesson.task.to_string(), lesson.method.name());
+        let (body, task, method) =
+            (lesson.scenario.body.name.clone(), lesson.scenario.task.kind().to_string(), lesson.method.name());
         let run = |seed| {
             (plan.tell)(format!("{label}: {body} learns the task {task}, with seed {seed}, for {seconds} s"));
             let (began, brain) = (Instant::now(), format!("{stem}-{seed}.brain"));
@@ -77,18 +78,25 @@ impl Runs {
                 &brain,
                 format!("{label}: {body}, {task}, seed {seed}, with a score of {:.2}", champion.score),
             )?;
-            let outcomes = champion.setting.evaluate(&champion.controller, UNSEEN_SEED, DEFAULT_STARTS);
-            let count = |has: fn(&&Outcome) -> bool| outcomes.iter().filter(has).count() as f64;
+            let evaluation = champion.environment.evaluate(&champion.controller, UNSEEN_SEED, DEFAULT_STARTS);
             let figures = BTreeMap::from([
-                ("score", mean_score(&outcomes)),
-                ("median_distance", median_distance(&outcomes)),
-                ("starts", count(|_| true)),
-                ("stayed_up", count(|outcome| !outcome.fell)),
-                ("succeeded", count(|outcome| outcome.success)),
+                ("score", evaluation.score()),
+                ("median_distance", evaluation.median_distance()),
+                ("starts", evaluation.starts() as f64),
+                ("stayed_up", (evaluation.starts() - evaluation.falls()) as f64),
+                ("succeeded", evaluation.successes() as f64),
                 ("updates", training.updates() as f64),
                 ("simulated_hours", training.simulated_seconds() / 3600.0),
             ]);
-            Ok(Run { seed, brain, figures, diverged: training.has_diverged(), curve, outcomes, champion })
+            Ok(Run {
+                seed,
+                brain,
+                figures,
+                diverged: training.has_diverged(),
+                curve,
+                outcomes: evaluation.outcomes,
+                champion,
+            })
         };
         let runs = plan.seeds().into_iter().map(run).collect::<Result<_>>()?;
         Ok(Self { label: label.into(), body, task, method, seconds, runs })

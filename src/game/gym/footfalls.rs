@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use bevy_egui::egui::{self, Align2, FontId, Rect, pos2, vec2};
-use sinew_control::Setting;
+use sinew_control::Plant;
 use sinew_physics::{Readings, TICK};
 
 use crate::game::theme;
@@ -19,15 +19,15 @@ pub struct Footfalls {
 }
 
 impl Footfalls {
-    pub fn new(setting: &Setting) -> Self {
-        let rest = setting.body().rest_pose();
+    pub fn new(plant: &Plant) -> Self {
+        let rest = plant.body().rest_pose();
         let middle = rest.centre_of_mass().z - 1e-3;
         let mut feet: Vec<_> =
-            rest.low_spheres(0.03 * setting.scale.size).map(|(bone, at)| (setting.model.link_of(bone), at)).collect();
+            rest.low_spheres(0.03 * plant.scale.size).map(|(bone, at)| (plant.model.link_of(bone), at)).collect();
         feet.dedup_by_key(|foot| foot.0);
         feet.sort_by(|(_, a), (_, b)| (a.z > middle).cmp(&(b.z > middle)).then(b.x.total_cmp(&a.x)));
         let links = feet.into_iter().map(|(link, _)| link).take(MOST_FEET).collect();
-        Self { links, history: VecDeque::new(), ticks: (8.0 * setting.scale.time / TICK) as usize }
+        Self { links, history: VecDeque::new(), ticks: (8.0 * plant.scale.time / TICK) as usize }
     }
 
     pub fn note(&mut self, readings: &Readings) {

@@ -2,14 +2,13 @@
 
 use bevy_egui::egui::{self, Color32, RichText};
 use egui_plot::{Line, Plot, Points};
-use sinew_control::Task;
-use sinew_learn::neural::{Knob, Value};
 use sinew_learn::{Crowned, Method, Settings};
+use sinew_library::Slot;
+use sinew_model::knob::{Knob, Value};
 use sinew_race::Entrant;
 
 use super::Gym;
-use crate::game::library::Slot;
-use crate::game::shell::Shared;
+use crate::game::shared::Shared;
 use crate::game::theme;
 
 fn about(method: Method) -> (&'static str, Color32) {
@@ -54,8 +53,8 @@ pub fn choose(ui: &mut egui::Ui, slot: &mut Slot) {
 pub fn entrants(slot: &Slot, shared: &Shared) -> Vec<Entrant> {
     let best = |method| {
         let slot = by(slot, method);
-        let (brain, body) = shared.coach.best(&shared.library, &slot).ok()??;
-        shared.library.suits(&slot, &brain).then(|| Entrant::new(&brain, body))
+        let brain = shared.coach.best(&shared.library, &slot).ok()??;
+        shared.library.suits(&slot, &brain).then(|| Entrant::new(&brain))
     };
     Method::ALL.into_iter().filter_map(best).collect()
 }
@@ -63,8 +62,7 @@ pub fn entrants(slot: &Slot, shared: &Shared) -> Vec<Entrant> {
 impl Gym {
     /// The best score so far of every method that has been tried, each against its own wall time.
     pub(super) fn curves(&self, ui: &mut egui::Ui, shared: &Shared) {
-        let unit = if self.slot.task == Task::Stand { 100.0 } else { 1.0 };
-        let point = |crowned: &Crowned| [crowned.seconds, unit * crowned.champion.score];
+        let point = |crowned: &Crowned| [crowned.seconds, crowned.champion.score];
         let curve = |method| {
             let progress = shared.coach.runs.get(&by(&self.slot, method))?.background.progress();
             let mut points: Vec<_> = progress.champions.iter().map(|crowned| point(crowned)).collect();
@@ -94,14 +92,14 @@ impl Gym {
 
     /// The advanced panel. Returns whether to go on learning with what it now says.
     pub(super) fn advanced(&mut self, ui: &egui::Ui, settings: &mut Settings) -> bool {
-        let (method, mut applies) = (self.slot.method, false);
+        let (task, method, mut applies) = (self.slot.task, self.slot.method, false);
         let window =
             egui::Window::new(format!("{method}: advanced")).id("advanced".into()).open(&mut self.shows_advanced);
         window.default_pos([24.0, 64.0]).default_height(440.0).collapsible(false).show(ui.ctx(), |ui| {
             ui.horizontal(|ui| {
                 applies = ui.button("Go on with these").on_hover_text("From the best brain so far").clicked();
                 if ui.button("Defaults").clicked() {
-                    *settings = Settings::default();
+                    *settings = Settings::for_task(&task.usual());
                 }
             });
             ui.weak("The network's own settings count only after Start over.");

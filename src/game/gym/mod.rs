@@ -1,4 +1,4 @@
-//! The Gym: a ghostly herd tries, and the champion runs in colour.
+//! The Gym: ghosts try, and the champion runs in colour.
 
 mod footfalls;
 mod methods;
@@ -6,16 +6,19 @@ mod nursery;
 mod panel;
 mod showing;
 
+use sinew_library::{Item, Slot};
+use sinew_model::Arena;
 use std::sync::Arc;
 
 use bevy_egui::egui::{self, Key};
-use sinew_control::Task;
+use sinew_env::task::Gait;
+use sinew_env::{Scenario, TaskKind};
 use sinew_learn::Progress;
 
 use super::figure::{Figure, Stance};
-use super::library::Slot;
+use super::navigation::Go;
 use super::scene::Scene;
-use super::shell::{Go, Shared};
+use super::shared::Shared;
 use super::theme;
 use super::view::View;
 use nursery::Nursery;
@@ -26,6 +29,8 @@ const LEAST_TURN: f64 = 2.0;
 
 pub struct Gym {
     pub slot: Slot,
+    /// Those that the creature can be set.
+    tasks: Vec<TaskKind>,
     /// The creature as it was drawn, for its colours, and until there is a champion.
     figure: Figure,
     view: View,
@@ -34,7 +39,7 @@ pub struct Gym {
     pinned: Option<usize>,
     /// Simulated seconds in each real one.
     speed: f64,
-    shows_herd: bool,
+    shows_ghosts: bool,
     shows_advanced: bool,
     /// In place of all the rest, while the player is there.
     nursery: Option<Nursery>,
@@ -43,22 +48,23 @@ pub struct Gym {
 impl Gym {
     /// It plays as `before` did, if the player has only changed what is learned.
     pub fn new(slot: Slot, shared: &Shared, before: Option<&Self>) -> Self {
-        let item = shared.library.item(&slot.id);
+        let (item, task) = (shared.library.item(&slot.id), slot.task.usual());
         let figure = Figure::new(&item.source, item.body.clone());
         let view = View::of(
             item.body.rest_pose().centre_of_mass().as_vec3(),
-            figure.size * if slot.task == Task::Jump { 1.5 } else { 1.1 },
+            figure.size * if task.hints(&Arena::flat()).gait == Gait::Hops { 1.5 } else { 1.1 },
         );
-        let view = if slot.task == Task::Steer { View { yaw: -0.9, pitch: 0.4, ..view } } else { view };
-        let (speed, shows_herd) = before.map_or((1.0, true), |before| (before.speed, before.shows_herd));
+        let view = if task.guidance().is_steered { View { yaw: -0.9, pitch: 0.4, ..view } } else { view };
+        let (speed, shows_ghosts) = before.map_or((1.0, true), |before| (before.speed, before.shows_ghosts));
         Self {
             slot,
+            tasks: tasks_for(item),
             figure,
             view,
             showing: None,
             pinned: None,
             speed,
-            shows_herd,
+            shows_ghosts,
             shows_advanced: false,
             nursery: None,
         }
@@ -88,7 +94,7 @@ impl Gym {
         let go = panel
             .show(ui, |ui| egui::ScrollArea::vertical().show(ui, |ui| self.panel(ui, shared, &progress)).inner)
             .inner;
-        if self.advanced(ui, &mut shared.coach.settings) {
+        if shared.coach.settings.get_mut(&self.slot).is_some_and(|settings| self.advanced(ui, settings)) {
             shared.notices.report(shared.coach.start(&shared.library, &self.slot, false));
             (self.pinned, self.showing) = (None, None);
         }
@@ -99,17 +105,18 @@ impl Gym {
         self.view.steer(ui, &area, self.figure.size, self.showing.as_ref().is_none_or(|showing| !showing.is_held()));
         match &mut self.showing {
             Some(showing) => {
-                showing.show(ui, &area, scene, &mut self.view, shared.seconds * self.speed, self.shows_herd)
+                showing.show(ui, &area, scene, &mut self.view, shared.seconds * self.speed, self.shows_ghosts)
             }
             None => self.figure.draw(scene, &Stance::at_rest(&self.figure.body)),
         }
         (scene.view, scene.size) = (self.view, self.figure.size);
 
-        let hint = match self.slot.task {
-            Task::Steer => "Steer with the arrow keys, or A and D. Drag the creature to shove it.",
-            _ => "The ghosts are its latest tries. Drag the creature to shove it, or the sky to look around.",
+        let hint = if self.slot.task.usual().guidance().is_steered {
+            "Steer with the arrow keys, or A and D. Drag the creature to shove it."
+        } else {
+            "The ghosts are its latest tries. Drag the creature to shove it, or the sky to look around."
         };
-        theme::hint(ui, area.rect, hint, &mut shared.settings.shows_hints);
+        theme::hint(ui, area.rect, hint, &mut shared.preferences.shows_hints);
         go.or(theme::is_pressed(ui, Key::E).then(|| Go::Edit(self.slot.id.clone())))
     }
 
@@ -134,7 +141,7 @@ impl Gym {
             self.showing = Some(Showing::new(wanted.clone(), &self.figure));
         }
         if let Some(showing) = &mut self.showing {
-            showing.offer_herd(&progress.herd);
+            showing.offer_population(&progress.population);
         }
     }
 
@@ -146,7 +153,7 @@ impl Gym {
                 ui.horizontal(|ui| {
                     ui.label("Speed");
                     theme::speeds(ui, &mut self.speed);
-                    ui.checkbox(&mut self.shows_herd, "Ghosts");
+                    ui.checkbox(&mut self.shows_ghosts, "Ghosts");
                 });
                 ui.horizontal(|ui| {
                     let count = progress.champions.len().max(1);
@@ -169,4 +176,12 @@ impl Gym {
             self.showing.iter().for_each(|showing| showing.footfalls.show(ui));
         });
     }
+}
+
+fn tasks_for(item: &Item) -> Vec<TaskKind> {
+    let can_be_set = |&task: &TaskKind| {
+        let scenario = Scenario::new(item.source.clone(), item.body.clone(), task, Arena::flat());
+        scenario.refitted().and_then(|scenario| scenario.check()).is_ok()
+    };
+    TaskKind::ALL.iter().copied().filter(can_be_set).collect()
 }

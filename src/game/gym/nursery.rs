@@ -9,7 +9,7 @@ use sinew_physics::InstructionSet;
 
 use crate::game::figure::{Figure, Stance};
 use crate::game::scene::{Paint, Scene};
-use crate::game::shell::Shared;
+use crate::game::shared::Shared;
 use crate::game::theme;
 use crate::game::view::View;
 

@@ -1,38 +1,17 @@
 //! The Gym's side panel: what is being learned, how well, and the controls for it.
 
 use bevy_egui::egui::{self, Key, RichText};
-use sinew_control::{Task, median_distance};
 use sinew_learn::{Champion, Crowned, Method, Progress};
+use sinew_library::Slot;
 use sinew_model::BodySource;
 
 use super::{Gym, methods};
-use crate::game::library::Slot;
-use crate::game::races::title_case;
-use crate::game::shell::{Go, Shared};
-use crate::game::theme;
-
-const TASKS: [(Task, &str, &str); 4] = [
-    (Task::Run, "Run", "As far as it can in 10 seconds"),
-    (Task::Stand, "Stand", "Stay up and stay put, even when shoved"),
-    (Task::Jump, "Jump", "As high as it can, and land on its feet"),
-    (Task::Steer, "Steer", "Run wherever it is told. Then drive it with the arrow keys"),
-];
+use crate::game::navigation::Go;
+use crate::game::shared::Shared;
+use crate::game::theme::{self, title_case};
 
 pub fn headline(Crowned { champion, brain, .. }: &Crowned) -> String {
-    match brain.task {
-        Task::Run if champion.setting.is_course() => {
-            let times: Vec<_> = champion.outcomes.iter().filter(|it| it.success).map(|it| it.seconds).collect();
-            match times.len() {
-                0 => format!("Gets {:.1} m", median_distance(&champion.outcomes).max(0.0)),
-                count => format!("Finishes in {:.1} s", times.iter().sum::<f64>() / count as f64),
-            }
-        }
-        Task::Run | Task::Steer => format!("{:.1} m in 10 s", champion.score),
-        Task::Stand => format!("{:.0}% steady", 100.0 * champion.score),
-        Task::Jump => format!("{:.2} m high", champion.score),
-        Task::Walk | Task::Imitate => format!("{:.0}% of the mark", 100.0 * champion.score),
-        Task::Target => format!("A reward of {:.0}", champion.score),
-    }
+    brain.scenario.task.headline(&brain.scenario, &champion.evaluation)
 }
 
 impl Gym {
@@ -53,8 +32,10 @@ impl Gym {
                 None => shared.notices.say("It has no muscle that turns a joint."),
             }
         }
-        ui.horizontal(|ui| {
-            TASKS.map(|(task, name, tip)| ui.selectable_value(&mut slot.task, task, name).on_hover_text(tip))
+        ui.horizontal_wrapped(|ui| {
+            for &task in &self.tasks {
+                ui.selectable_value(&mut slot.task, task, task.title()).on_hover_text(task.usual().summary());
+            }
         });
         let arenas = &shared.library.arenas;
         let choice = egui::ComboBox::from_id_salt("arena").width(ui.available_width()).height(420.0).truncate();
@@ -82,7 +63,8 @@ impl Gym {
             ui.checkbox(&mut slot.is_tuned, "Let the muscles move too").on_hover_text(
                 "Also search for better places and strengths for the muscles. Your drawing stays as it is",
             );
-            let tuned = progress.champions.last().filter(|_| self.slot.is_tuned).map(|best| &best.brain.body);
+            let tuned =
+                progress.champions.last().filter(|_| self.slot.is_tuned).map(|best| &best.brain.scenario.source);
             if let Some(BodySource::Creature(tuned)) = tuned
                 && ui.button("Take these muscles to the Workshop").clicked()
             {
@@ -155,11 +137,11 @@ fn standing(ui: &mut egui::Ui, progress: &Progress, state: &str) {
     let best = progress.champions.last();
     ui.label(RichText::new(best.map_or("…".into(), |best| headline(best))).size(32.0).color(theme::ACCENT));
     match (best.map(|best| &best.champion), &progress.trouble) {
-        (Some(Champion { outcomes, setting, .. }), _) => ui.label(format!(
+        (Some(Champion { evaluation, environment, .. }), _) => ui.label(format!(
             "{} in {} of {} tries",
-            if setting.is_course() { "Gets to the finish" } else { "Stays up" },
-            outcomes.iter().filter(|outcome| outcome.success).count(),
-            outcomes.len()
+            if environment.task().has_goal(environment.arena()) { "Gets to the finish" } else { "Stays up" },
+            evaluation.successes(),
+            evaluation.starts()
         )),
         (None, Some(trouble)) => ui.colored_label(theme::ACCENT, format!("⚠ It cannot learn yet: {trouble}")),
         (None, None) => ui.label("Warming up"),

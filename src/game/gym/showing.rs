@@ -1,11 +1,11 @@
-//! One champion's run, with the herd behind it. Until the player steers or shoves, it is the run that was scored.
+//! One champion's run, with ghosts of the latest trials behind it. Until the player steers or shoves, it is the run that was scored.
 
 use std::sync::Arc;
 
 use bevy_egui::egui::{self, Key};
 use glam::Vec3;
-use sinew_control::{Task, Trials};
-use sinew_learn::{Attempt, Crowned};
+use sinew_env::{Rollout, Trial};
+use sinew_learn::Crowned;
 
 use super::footfalls::Footfalls;
 use crate::game::figure::Figure;
@@ -26,7 +26,7 @@ pub struct Showing {
     pub footfalls: Footfalls,
     figure: Figure,
     champion: Runners,
-    herd: Option<Runners>,
+    ghosts: Option<Runners>,
     start: Vec3,
     is_played_with: bool,
     is_held: bool,
@@ -36,15 +36,15 @@ pub struct Showing {
 
 impl Showing {
     pub fn new(crowned: Arc<Crowned>, drawn: &Figure) -> Self {
-        let setting = &crowned.champion.setting;
-        let champion = Runners::scored(setting, &crowned.champion.controller);
-        let figure = Figure { body: setting.body().clone(), ..drawn.clone() };
+        let environment = &crowned.champion.environment;
+        let champion = Runners::scored(environment, &crowned.champion.controller);
+        let figure = Figure { body: environment.body().clone(), ..drawn.clone() };
         Self {
-            footfalls: Footfalls::new(setting),
+            footfalls: Footfalls::new(&environment.plant),
             start: champion.centre(0),
             figure,
             champion,
-            herd: None,
+            ghosts: None,
             is_played_with: false,
             is_held: false,
             bearing: None,
@@ -53,12 +53,15 @@ impl Showing {
     }
 
     /// They set off with the champion, or as soon after as there are any.
-    pub fn offer_herd(&mut self, attempts: &[Attempt]) {
-        if self.herd.is_none() && !attempts.is_empty() {
-            let entries: Vec<_> =
-                attempts.iter().take(GHOST_BONES / self.figure.body.bones.len()).map(Attempt::entry).collect();
-            let setting = &self.crowned.champion.setting;
-            self.herd = Some(Runners::new(setting.clone(), &entries, setting.seconds()));
+    pub fn offer_population(&mut self, trials: &[Trial]) {
+        if self.ghosts.is_none() && !trials.is_empty() {
+            let (environment, count) = (&self.crowned.champion.environment, GHOST_BONES / self.figure.body.bones.len());
+            let rollout = Rollout::new(
+                environment.clone(),
+                &trials[..count.clamp(1, trials.len())],
+                environment.scenario.seconds(),
+            );
+            self.ghosts = Some(Runners::new(rollout));
         }
     }
 
@@ -85,36 +88,36 @@ impl Showing {
         scene: &mut Scene,
         view: &mut View,
         seconds: f64,
-        shows_herd: bool,
+        shows_ghosts: bool,
     ) {
         let painter = ui.painter_at(area.rect);
         let pull = self.take_input(ui, area, view, seconds);
         self.is_played_with |= self.is_held || self.bearing.is_some();
         let (footfalls, bearing, is_played_with) = (&mut self.footfalls, self.bearing, self.is_played_with);
-        self.champion.advance(seconds, |trials: &mut Trials| {
-            footfalls.note(trials.worlds().readings());
+        self.champion.advance(seconds, |episodes| {
+            footfalls.note(episodes.worlds().readings());
             if is_played_with {
-                trials.take_over(pull, bearing);
+                episodes.take_over(pull, bearing);
             }
         });
-        let (centre, size, arena) = (self.champion.centre(0), self.figure.size, &self.crowned.brain.arena);
+        let (centre, size, arena) = (self.champion.centre(0), self.figure.size, &self.crowned.brain.scenario.arena);
         self.figure.draw(scene, &self.champion.stance(0));
         view.follow(centre.with_y(arena.ground_under(centre.as_dvec3()) as f32 + self.start.y + 0.1 * size), seconds);
-        track::draw(scene, arena, self.champion.trials.props(0));
+        track::draw(scene, arena, self.champion.episodes().props(0));
 
-        if let Some(herd) = &mut self.herd {
-            herd.advance(seconds, |_| {});
+        if let Some(ghosts) = &mut self.ghosts {
+            ghosts.advance(seconds, |_| {});
             let [low, high] = self.figure.body.rest_pose().bounds();
             let lane = (high.z - low.z) as f32 + 0.15 * size;
-            for world in (0..herd.count()).filter(|_| shows_herd) {
-                let stance = herd.stance(world).shifted(Vec3::NEG_Z * lane * (1.6 + world as f32));
+            for world in (0..ghosts.count()).filter(|_| shows_ghosts) {
+                let stance = ghosts.stance(world).shifted(Vec3::NEG_Z * lane * (1.6 + world as f32));
                 self.figure.draw_bones(scene, &stance, |_| Paint::Ghost([255; 3]));
             }
         }
-        match self.crowned.brain.task {
-            Task::Steer => self.draw_course(scene, centre),
-            _ if self.crowned.champion.setting.is_course() => {}
-            _ => self.draw_marks(&painter, scene, view, centre),
+        if self.is_steered() {
+            self.draw_course(scene, centre);
+        } else if !self.crowned.brain.scenario.is_course() {
+            self.draw_marks(&painter, scene, view, centre);
         }
         if let Some((from, to)) = view.project(centre).zip(area.interact_pointer_pos()).filter(|_| self.is_held) {
             painter.arrow(from, to - from, (3.0, theme::ACCENT));
@@ -124,11 +127,11 @@ impl Showing {
 
     /// Returns the force that the mouse pulls with.
     fn take_input(&mut self, ui: &egui::Ui, area: &egui::Response, view: &View, seconds: f64) -> Vec3 {
-        let (scale, centre) = (self.crowned.champion.setting.scale, self.champion.centre(0));
+        let (scale, centre) = (self.crowned.champion.environment.plant.scale, self.champion.centre(0));
         let key = |keys: [Key; 2]| f32::from(ui.input(|input| keys.iter().any(|&key| input.key_down(key))));
         let turn = key([Key::ArrowRight, Key::D]) - key([Key::ArrowLeft, Key::A]);
-        if turn != 0.0 && self.crowned.brain.task == Task::Steer {
-            self.bearing = Some(self.champion.trials.bearing(0) + turn * TURN_RATE * (seconds / scale.time) as f32);
+        if turn != 0.0 && self.is_steered() {
+            self.bearing = Some(self.champion.episodes().bearing(0) + turn * TURN_RATE * (seconds / scale.time) as f32);
         }
         let reach = |at| {
             view.ray(at).meets_plane(centre, view.rotation() * Vec3::Z).map(|point| (point - centre) / self.figure.size)
@@ -145,20 +148,20 @@ impl Showing {
     }
 
     fn caption(&self, centre: Vec3) -> String {
-        let measure = match self.crowned.brain.task {
-            Task::Run | Task::Walk | Task::Imitate => {
-                format!("   {:.1} m", ((centre.x - self.start.x) * 10.0).round() / 10.0 + 0.0)
-            }
-            Task::Jump => format!("   {:.2} m up", (centre.y - self.start.y).max(0.0)),
-            Task::Stand | Task::Steer | Task::Target => String::new(),
-        };
-        let remark = match self.champion.trials.outcomes()[0] {
-            Some(outcome) if outcome.fell => "   It fell",
-            Some(outcome) if outcome.success && self.crowned.champion.setting.is_course() => "   Finished",
-            _ if self.is_played_with => "   Free play, not scored",
+        let scenario = &self.crowned.brain.scenario;
+        let remark = match self.champion.episodes().outcome(0) {
+            Some(outcome) if outcome.fell => "It fell",
+            Some(outcome) if outcome.success && scenario.is_course() => "Finished",
+            _ if self.is_played_with => "Free play, not scored",
             _ => "",
         };
-        format!("{:.1} s{measure}{remark}", self.seconds())
+        let parts = [format!("{:.1} s", self.seconds()), scenario.task.caption(centre - self.start), remark.into()];
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("   ")
+    }
+
+    /// Whether its task is one that the player's keys can steer.
+    fn is_steered(&self) -> bool {
+        self.crowned.brain.scenario.task.guidance().is_steered
     }
 
     /// A line across the track and a number, every few body lengths.
@@ -182,7 +185,7 @@ impl Showing {
 
     /// An arrow on the ground, the way that it is told to go.
     fn draw_course(&self, scene: &mut Scene, centre: Vec3) {
-        let (size, bearing) = (self.figure.size, self.champion.trials.bearing(0));
+        let (size, bearing) = (self.figure.size, self.champion.episodes().bearing(0));
         let along = |turn: f32| Vec3::new((bearing + turn).cos(), 0.0, (bearing + turn).sin()) * size;
         let tip = centre.with_y(0.0) + 1.5 * along(0.0);
         for tail in [0.7 * along(0.0), 0.25 * along(0.6), 0.25 * along(-0.6)] {

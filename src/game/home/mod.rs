@@ -6,14 +6,14 @@ mod parade;
 use std::collections::HashMap;
 
 use bevy_egui::egui::{self, Key, RichText};
-use sinew_control::Task;
+use sinew_library::{Id, Item};
 use sinew_model::workshop::blank;
 use sinew_model::{BodySource, creature};
 
 use super::figure::{Figure, PALETTE};
-use super::library::{Id, Item};
+use super::navigation::Go;
 use super::scene::Scene;
-use super::shell::{Go, Shared};
+use super::shared::Shared;
 use super::theme;
 use parade::Parade;
 
@@ -67,7 +67,7 @@ impl Home {
                     let figure = self.figures.entry(id.clone()).or_insert_with(new);
                     let card = card::show(ui, card, figure, item.is_starter, *id == self.chosen);
                     if card.double_clicked() {
-                        go = Some(Go::Train(item.slot(Task::Run)));
+                        go = Some(Go::Train(item.slot()));
                     } else if card.clicked() && *id != self.chosen {
                         (self.chosen, self.parade) = (id.clone(), Parade::new(shared, id));
                     }
@@ -97,7 +97,7 @@ impl Home {
             if ui.button("Train").on_hover_text("Watch it learn in the Gym (Enter)").clicked()
                 || ui.input(|input| input.key_pressed(Key::Enter))
             {
-                go = Some(Go::Train(item.slot(Task::Run)));
+                go = Some(Go::Train(item.slot()));
             }
             if ui.button("Race").clicked() {
                 go = Some(Go::Race(Some(item.id.clone()), None));

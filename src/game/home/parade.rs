@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use bevy_egui::egui;
 use glam::Vec3;
-use sinew_control::{Controller, Setting, Task};
+use sinew_control::Controller;
+use sinew_env::Environment;
+use sinew_library::{Id, Item};
 use sinew_model::Arena;
 
 use crate::game::figure::{Figure, Stance};
-use crate::game::library::{Id, Item};
 use crate::game::runners::Runners;
 use crate::game::scene::Scene;
-use crate::game::shell::Shared;
+use crate::game::shared::Shared;
 use crate::game::view::View;
 
 /// Where the others run, to the right of the chosen one and ahead of it at first, in its sizes.
@@ -22,7 +23,7 @@ const SECONDS: f64 = 60.0;
 
 struct Marcher {
     figure: Figure,
-    setting: Arc<Setting>,
+    environment: Arc<Environment>,
     controller: Controller,
     score: f64,
     runners: Runners,
@@ -40,17 +41,16 @@ pub struct Parade {
 
 impl Marcher {
     fn new(item: &Item, shared: &Shared) -> Option<Self> {
-        let (brain, _) = shared
-            .coach
-            .best(&shared.library, &item.slot(Task::Run))
-            .ok()?
-            .filter(|(brain, _)| brain.body.moves_like(&item.source) && brain.arena == Arena::flat())?;
-        let setting = brain.setting(item.body.clone(), shared.coach.instructions);
+        let brain =
+            shared.coach.best(&shared.library, &item.slot()).ok()?.filter(|brain| {
+                brain.scenario.source.moves_like(&item.source) && brain.scenario.arena == Arena::flat()
+            })?;
+        let environment = brain.environment(shared.coach.instructions);
         let (controller, figure) = (brain.controller.clone(), Figure::new(&item.source, item.body.clone()));
         Some(Self {
-            runners: Runners::from_rest(&setting, &controller, SECONDS),
+            runners: Runners::from_rest(&environment, &controller, SECONDS),
             figure,
-            setting,
+            environment,
             controller,
             score: brain.training.score,
             shift: Vec3::ZERO,
@@ -61,7 +61,7 @@ impl Marcher {
     fn march(&mut self, scene: &mut Scene, seconds: f64) -> Vec3 {
         if self.runners.is_over() {
             self.shift.x += self.runners.centre(0).x;
-            self.runners = Runners::from_rest(&self.setting, &self.controller, SECONDS);
+            self.runners = Runners::from_rest(&self.environment, &self.controller, SECONDS);
         }
         self.runners.advance(seconds, |_| {});
         self.figure.draw(scene, &self.runners.stance(0).shifted(self.shift));

@@ -2,39 +2,27 @@
 
 use bevy_egui::egui::{self, RichText};
 use glam::Vec3;
-use sinew_control::{Task, Terms};
-use sinew_learn::Lesson;
+use sinew_env::TaskOptions;
+use sinew_learn::{Lesson, Origin};
+use sinew_library::shelf;
+use sinew_model::Result;
 use sinew_race::Entrant;
 
+use super::Lab;
 use super::plots::COLOURS;
-use super::{Lab, shelf};
-use crate::game::shell::{Go, Shared};
+use crate::game::navigation::Go;
+use crate::game::shared::Shared;
 use crate::game::theme;
 
 const PUSHES: [(&str, Vec3); 4] =
     [("Ahead", Vec3::X), ("Back", Vec3::NEG_X), ("Left", Vec3::NEG_Z), ("Right", Vec3::Z)];
-
-/// A slider for a value that is costly to change. Returns the new one once the drag is over.
-pub fn slider(ui: &mut egui::Ui, name: &str, value: f64, range: [f64; 2], step: f64, unit: &str) -> Option<f64> {
-    let id = ui.id().with(name);
-    let mut shown = ui.data(|data| data.get_temp(id)).unwrap_or(value);
-    let row = ui.horizontal(|ui| {
-        ui.add_sized([58.0, 20.0], egui::Label::new(name));
-        ui.spacing_mut().slider_width = 80.0;
-        let slider = egui::Slider::new(&mut shown, range[0]..=range[1]).clamping(egui::SliderClamping::Edits);
-        ui.add(slider.step_by(step).max_decimals(2).suffix(unit).update_while_editing(false))
-    });
-    let is_held = row.inner.dragged();
-    ui.data_mut(|data| if is_held { _ = data.insert_temp(id, shown) } else { data.remove::<f64>(id) });
-    (!is_held && shown != value).then_some(shown)
-}
 
 impl Lab {
     pub(super) fn changes(&mut self, ui: &mut egui::Ui, shared: &mut Shared) -> Option<Go> {
         self.choose(ui, shared);
         let is_training = self.is_training();
         theme::section(ui, if is_training { "Stop training to change it" } else { "Change it" });
-        let changed = ui.add_enabled_ui(!is_training, |ui| self.changed_lesson(ui)).inner;
+        let changed = ui.add_enabled_ui(!is_training, |ui| self.changed_lesson(ui, shared)).inner;
         if let Some(lesson) = changed.and_then(|lesson| shared.notices.report(lesson)) {
             self.try_lesson(lesson, shared);
         }
@@ -42,13 +30,14 @@ impl Lab {
         self.push(ui, shared);
         ui.add_space(6.0);
         self.training_panel(ui, shared);
-        let races = matches!(self.first.lesson.task, Task::Walk | Task::Target)
+        let races = self.first.lesson.scenario.task.can_race()
             && ui.button("Race it").on_hover_text("Against your creature").clicked();
-        races.then(|| Go::Challenge(Entrant::new(&self.first.brain.0, self.first.brain.1.clone())))
+        races.then(|| Go::Challenge(Entrant::new(&self.first.brain)))
     }
 
     fn choose(&mut self, ui: &mut egui::Ui, shared: &mut Shared) {
-        let names = [&*self.first.name, self.second.as_ref().map_or("Nothing", |it| &it.name)].map(String::from);
+        let names = [&*self.first.exhibit.name, self.second.as_ref().map_or("Nothing", |it| &it.exhibit.name)]
+            .map(String::from);
         for (place, (title, name)) in ["Show", "Beside it"].into_iter().zip(names).enumerate() {
             theme::section(ui, title);
             let choice = egui::ComboBox::from_id_salt(title).width(ui.available_width()).height(420.0).truncate();
@@ -69,11 +58,11 @@ impl Lab {
         }
     }
 
-    fn changed_lesson(&mut self, ui: &mut egui::Ui) -> Option<sinew_model::Result<Lesson>> {
+    fn changed_lesson(&mut self, ui: &mut egui::Ui, shared: &Shared) -> Option<Result<Lesson>> {
         let lesson = &self.first.lesson;
         let choice = egui::ComboBox::from_id_salt("muscle").width(ui.available_width()).height(420.0);
         choice.selected_text(&self.muscle).show_ui(ui, |ui| {
-            for name in lesson.body.muscles.iter().map(|muscle| &muscle.name) {
+            for name in lesson.scenario.body.muscles.iter().map(|muscle| &muscle.name) {
                 ui.selectable_value(
                     &mut self.muscle,
                     name.clone(),
@@ -81,14 +70,19 @@ impl Lab {
                 );
             }
         });
-        let strength = slider(ui, "Strength", 100.0 * lesson.strength(&self.muscle), [0.0, 150.0], 5.0, "%");
-        let speed = lesson.terms.speed.and_then(|speed| slider(ui, "Speed", speed, [0.8, 1.8], 0.05, " m/s"));
-        let is_ramp = matches!(lesson.arena.terrain.first(), Some(sinew_model::arena::Terrain::Slope { .. }));
+        let strength =
+            theme::costly_slider(ui, "Strength", 100.0 * lesson.strength(&self.muscle), [0.0, 150.0], 5.0, "%");
+        let speed = lesson
+            .scenario
+            .guidance()
+            .speed
+            .and_then(|speed| theme::costly_slider(ui, "Speed", speed, [0.8, 1.8], 0.05, " m/s"));
+        let is_ramp = matches!(lesson.scenario.arena.terrain.first(), Some(sinew_model::arena::Terrain::Slope { .. }));
         let (name, range) = if is_ramp { ("Rise", [0.1, 0.9]) } else { ("Step", [0.05, 0.24]) };
-        let rise = lesson.rise().and_then(|rise| slider(ui, name, rise, range, 0.01, " m"));
+        let rise = lesson.rise().and_then(|rise| theme::costly_slider(ui, name, rise, range, 0.01, " m"));
         self.recording = self.recording.take().filter(|_| rise.is_none());
         (strength.map(|percent| lesson.with_strength(&self.muscle, percent / 100.0)))
-            .or(speed.map(|_| Ok(Lesson { terms: Terms { speed, ..lesson.terms.clone() }, ..lesson.clone() })))
+            .or(speed.map(|speed| at_speed(lesson.clone(), speed, shared)))
             .or(rise.map(|rise| lesson.with_rise(rise)))
     }
 
@@ -103,12 +97,13 @@ impl Lab {
 
     fn push(&mut self, ui: &mut egui::Ui, shared: &Shared) {
         theme::section(ui, "Push it, at this moment");
-        self.push_speed = slider(ui, "By", self.push_speed, [0.05, 1.0], 0.05, " m/s").unwrap_or(self.push_speed);
+        self.push_speed =
+            theme::costly_slider(ui, "By", self.push_speed, [0.05, 1.0], 0.05, " m/s").unwrap_or(self.push_speed);
         let before = self.meddling;
         ui.horizontal(|ui| {
             ui.spacing_mut().button_padding.x = 7.0;
             for (_, way) in PUSHES.into_iter().filter(|(name, _)| ui.button(*name).clicked()) {
-                self.meddling.push = Some((self.clock, way * self.push_speed as f32));
+                self.meddling.push = Some((self.stage.clock, way * self.push_speed as f32));
             }
         });
         if let Some((seconds, _)) = before.push
@@ -127,9 +122,9 @@ impl Lab {
                 .on_hover_text("Learn to cope with the changes, in the background")
                 .clicked()
             {
-                self.train(self.first.lesson.clone(), &self.first.origin(), shared);
+                self.train(self.first.lesson.clone(), &Origin::Borrowed(self.first.brain.clone()), shared);
             }
-            return drop(ui.weak("Or drop an .osim model, a motion or a sensor's file on this window."));
+            return drop(ui.weak("Or drop an .osim model, a motion, a sensor's file or an episode on this window."));
         };
         let progress = training.progress();
         if theme::main_button(ui, "Stop training").on_hover_text("The best so far is kept in the list above").clicked()
@@ -137,12 +132,13 @@ impl Lab {
             training.stop();
         }
         ui.weak(format!("{:.1} hours of practice in {:.0} s", progress.simulated_seconds / 3600.0, progress.seconds));
-        if let Some(outcomes) = progress.champions.last().map(|best| &best.champion.outcomes) {
-            ui.label(format!(
-                "Succeeds in {} of {} tries",
-                outcomes.iter().filter(|it| it.success).count(),
-                outcomes.len()
-            ));
+        if let Some(evaluation) = progress.champions.last().map(|best| &best.champion.evaluation) {
+            ui.label(format!("Succeeds in {} of {} tries", evaluation.successes(), evaluation.starts()));
         }
     }
+}
+
+fn at_speed(mut lesson: Lesson, speed: f64, shared: &Shared) -> Result<Lesson> {
+    lesson.scenario.configure(&TaskOptions::parse([format!("--speed={speed}")])?, shared.coach.instructions)?;
+    Ok(lesson)
 }

@@ -11,11 +11,10 @@ use sinew_model::signal::mean;
 use sinew_physics::InstructionSet;
 use sinew_studies::{Chart, plots};
 
-use super::changes::slider;
 use super::plots::{COLOURS, draw};
 use crate::game::figure::{Figure, Stance};
 use crate::game::scene::{Paint, Rgb, Scene};
-use crate::game::shell::Shared;
+use crate::game::shared::Shared;
 use crate::game::theme;
 use crate::game::view::View;
 
@@ -85,11 +84,12 @@ impl Clinic {
             [(true, "Left side"), (false, "Right side")]
                 .map(|(it, name)| ui.selectable_value(&mut self.patient.is_left, it, name))
         });
-        self.patient.severity = slider(ui, "Severity", 100.0 * before.severity, [0.0, 100.0], 5.0, "%")
+        self.patient.severity = theme::costly_slider(ui, "Severity", 100.0 * before.severity, [0.0, 100.0], 5.0, "%")
             .map_or(before.severity, |it| it / 100.0)
             .clamp(0.0, 1.0);
-        self.patient.speed =
-            slider(ui, "Speed", before.speed, [0.95, 1.25], 0.05, " m/s").unwrap_or(before.speed).clamp(0.5, 2.0);
+        self.patient.speed = theme::costly_slider(ui, "Speed", before.speed, [0.95, 1.25], 0.05, " m/s")
+            .unwrap_or(before.speed)
+            .clamp(0.5, 2.0);
         theme::section(ui, "The exoskeleton, as it runs");
         let labels = [("Stiffness", " N·m/rad"), ("Range of motion", "°"), ("Lookahead", " ms")];
         for ((_, value, range), (name, unit)) in self.assistance.settings().into_iter().zip(labels) {

@@ -1,14 +1,14 @@
-//! The scrubber, and saving the trial that it plays.
+//! The scrubber, and saving the episode that it plays.
 
 use bevy_egui::egui::{self, Key};
-use sinew_control::Take;
+use sinew_env::{Brain, Trajectory};
 use sinew_model::file;
 
-use super::exhibit::Exhibit;
-use crate::game::shell::Shared;
+use crate::game::exhibit::Exhibit;
+use crate::game::shared::Shared;
 use crate::game::theme;
 
-type Writer = fn(&Take, &mut dyn std::io::Write) -> std::io::Result<()>;
+type Writer = fn(&Trajectory, &mut dyn std::io::Write) -> std::io::Result<()>;
 
 pub struct Player {
     pub is_paused: bool,
@@ -49,18 +49,22 @@ impl Player {
     }
 }
 
-pub fn exports(ui: &mut egui::Ui, exhibit: &Exhibit, shared: &mut Shared) {
-    if ui.button("Brain…").on_hover_text("One file, with its body and its reference").clicked() {
-        shared.dialogs.export_text(&exhibit.name, "brain", exhibit.brain.0.to_text());
+pub fn exports(ui: &mut egui::Ui, exhibit: &Exhibit, brain: Option<&Brain>, shared: &mut Shared) {
+    if let Some(brain) = brain
+        && ui.button("Brain…").on_hover_text("One file, with its body and its reference").clicked()
+    {
+        shared.dialogs.export_text(&exhibit.name, "brain", brain.to_text());
     }
     let tables: [(_, _, _, Writer); 2] = [
-        ("CSV…", "csv", "Joint angles in degrees, muscle forces and ground forces", Take::write_csv),
-        (".sto…", "sto", "States and excitations, for OpenSim", Take::write_sto),
+        ("CSV…", "csv", "Joint angles in degrees, muscle forces and ground forces", Trajectory::write_csv),
+        (".sto…", "sto", "States and excitations, for OpenSim", Trajectory::write_sto),
     ];
     for (name, extension, tip, write) in tables {
         if ui.button(name).on_hover_text(tip).clicked() {
-            let take = exhibit.take.clone();
-            shared.dialogs.export(&exhibit.name, extension, move |path| file::save(path, |out| write(&take, out)));
+            let trajectory = exhibit.trajectory.clone();
+            shared
+                .dialogs
+                .export(&exhibit.name, extension, move |path| file::save(path, |out| write(&trajectory, out)));
         }
     }
     ui.weak("Export");

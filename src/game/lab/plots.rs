@@ -2,12 +2,13 @@
 
 use bevy_egui::egui::{self, Color32};
 use egui_plot::{Line, LineStyle, VLine};
+use sinew_env::Trajectory;
 use sinew_studies::Chart;
 use sinew_studies::plots::{Against, Quantity};
 
-use super::exhibit::Exhibit;
-use super::journey;
-use crate::game::shell::Shared;
+use super::approach;
+use crate::game::exhibit::Exhibit;
+use crate::game::shared::Shared;
 use crate::game::theme;
 
 /// For the first brain, the second, and what they are compared with.
@@ -27,42 +28,68 @@ enum Page {
     Sway,
 }
 
-impl Default for Plots {
-    fn default() -> Self {
-        let quantities =
-            [Quantity::Angle("knee_angle_r".into()), Quantity::Force("soleus_r".into()), Quantity::Ground(0)];
-        Self { quantities, page: Page::Body(Against::Time), term: "environment".into() }
-    }
+/// For each of the three plots, what it can show of a body.
+fn choices(Trajectory { scenario, feet, .. }: &Trajectory) -> [Vec<Quantity>; 3] {
+    let body = &scenario.body;
+    let angles = (0..body.coordinates.len()).filter(|&index| body.is_free(index) && body.coordinates[index].is_angle);
+    let muscles = || body.muscles.iter().map(|muscle| muscle.name.clone());
+    [
+        angles.map(|index| Quantity::Angle(body.coordinates[index].name.clone())).collect(),
+        muscles().map(Quantity::Force).chain(muscles().map(Quantity::Activation)).collect(),
+        feet.iter().map(|foot| Quantity::Ground(foot.name.clone())).collect(),
+    ]
 }
 
 impl Plots {
+    pub fn new(exhibit: &Exhibit) -> Self {
+        let quantities =
+            [Quantity::Angle("knee_angle_r".into()), Quantity::Force("soleus_r".into()), Quantity::Ground("r".into())];
+        let mut plots = Self { quantities, page: Page::Body(Against::Time), term: String::new() };
+        plots.suit(exhibit);
+        plots
+    }
+
     /// Returns the seconds that the pointer has scrubbed to.
     pub fn show(&mut self, ui: &mut egui::Ui, exhibits: &[&Exhibit], seconds: f64, shared: &mut Shared) -> Option<f64> {
         ui.horizontal(|ui| {
             ui.selectable_value(&mut self.page, Page::Body(Against::Time), "Over time");
             ui.selectable_value(&mut self.page, Page::Body(Against::Cycle), "Gait cycle");
             ui.selectable_value(&mut self.page, Page::Sway, "Sensor");
-            ui.add_enabled_ui(exhibits[0].lesson.terms.target.is_some(), |ui| {
+            ui.add_enabled_ui(!exhibits[0].trajectory.term_names.is_empty(), |ui| {
                 ui.selectable_value(&mut self.page, Page::Way, "Journey")
             });
         });
         match self.page {
             Page::Body(against) => self.of_body(ui, exhibits, against, seconds, shared),
-            Page::Way => journey::way(ui, exhibits, &mut self.term, seconds, shared),
+            Page::Way => approach::way(ui, exhibits, &mut self.term, seconds, shared),
             Page::Sway => {
-                journey::sway(ui, exhibits, shared);
+                approach::sway(ui, exhibits, shared);
                 None
             }
         }
     }
 
-    /// Turns to the page that says most about an exhibit.
-    pub fn suit(&mut self, exhibit: &Exhibit) {
-        self.page = match &exhibit.lesson.terms {
-            terms if !terms.sensors.is_empty() => Page::Sway,
-            terms if terms.target.is_some() => Page::Way,
-            _ => Page::Body(Against::Time),
+    /// Turns to the page that says most about an exhibit, and to parts that its body has.
+    pub fn suit(&mut self, Exhibit { trajectory, .. }: &Exhibit) {
+        self.page = match () {
+            () if !trajectory.scenario.task.sensors().is_empty() => Page::Sway,
+            () if !trajectory.term_names.is_empty() => Page::Way,
+            () => Page::Body(Against::Time),
         };
+        if !trajectory.term_names.contains(&self.term) {
+            self.term = trajectory.term_names.first().cloned().unwrap_or_default();
+        }
+        // The root's own angles come first, and say less than a joint's.
+        let [angles, muscles, feet] = choices(trajectory);
+        for (quantity, (choices, usual)) in self.quantities.iter_mut().zip([
+            (&angles, angles.last()),
+            (&muscles, muscles.first()),
+            (&feet, feet.first()),
+        ]) {
+            if let Some(usual) = usual.filter(|_| !choices.contains(quantity)) {
+                *quantity = usual.clone();
+            }
+        }
     }
 
     fn of_body(
@@ -74,19 +101,12 @@ impl Plots {
         shared: &mut Shared,
     ) -> Option<f64> {
         let (first, height) = (exhibits[0], ui.available_height() / 3.0 - 41.0);
-        let takes: Vec<_> = exhibits.iter().map(|exhibit| (&*exhibit.name, &exhibit.take)).collect();
-        let body = &first.lesson.body;
-        let angles = (0..body.coordinates.len()).filter(|&it| body.is_free(it) && body.coordinates[it].is_angle);
-        let choices: [Vec<_>; 3] = [
-            angles.map(|index| Quantity::Angle(body.coordinates[index].name.clone())).collect(),
-            body.muscles.iter().map(|muscle| Quantity::Force(muscle.name.clone())).collect(),
-            vec![Quantity::Ground(0), Quantity::Ground(1)],
-        ];
+        let trajectories: Vec<_> = exhibits.iter().map(|exhibit| (&*exhibit.name, &exhibit.trajectory)).collect();
         let mut scrubbed = None;
-        for (quantity, choices) in self.quantities.iter_mut().zip(choices) {
-            let chart = quantity.chart(&takes, against);
+        for (place, (quantity, choices)) in self.quantities.iter_mut().zip(choices(&first.trajectory)).enumerate() {
+            let chart = quantity.chart(&trajectories, against);
             ui.horizontal(|ui| {
-                let choice = egui::ComboBox::from_id_salt(choices[0].name()).width(190.0).height(400.0);
+                let choice = egui::ComboBox::from_id_salt(place).width(190.0).height(400.0).truncate();
                 choice.selected_text(quantity.name()).show_ui(ui, |ui| {
                     choices
                         .iter()
@@ -96,11 +116,15 @@ impl Plots {
                 export(ui, &chart, shared);
             });
             let cursor = match against {
-                Against::Time => Some(first.take.time(0) + seconds),
-                Against::Cycle => first.take.phase(quantity.side(), first.tick(seconds)).map(|share| 100.0 * share),
+                Against::Time => Some(first.trajectory.time(0) + seconds),
+                Against::Cycle => first
+                    .trajectory
+                    .phase(quantity.foot(&first.trajectory), first.tick(seconds))
+                    .map(|share| 100.0 * share),
             };
             let pointer = draw(ui, &chart, exhibits.len(), height, cursor);
-            scrubbed = scrubbed.or(pointer.filter(|_| against == Against::Time).map(|time| time - first.take.time(0)));
+            scrubbed =
+                scrubbed.or(pointer.filter(|_| against == Against::Time).map(|time| time - first.trajectory.time(0)));
         }
         scrubbed
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use bevy_egui::egui;
 use egui_plot::{Legend, Line, Plot, Span};
 use glam::DVec3;
-use sinew_control::Sensor;
+use sinew_env::human::Sensor;
 use sinew_model::Result;
 use sinew_model::imu::{AXES, FORWARD_AXES, RATES, Samples, Stride, Wearer};
 

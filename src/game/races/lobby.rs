@@ -1,28 +1,27 @@
-//! Before a race: the cup and the arenas on the left, the field on the right, and the course between them.
+//! Before a race: the cup and the arenas on the left, the entries on the right, and the course between them.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use bevy_egui::egui::{self, Key, RichText};
+use sinew_library::{ArenaId, Entries, Id, Lineup, PLAYER, Rival};
 use sinew_model::{Arena, Result, STARTERS};
 use sinew_race::cup::{self, MedalTimes};
 use sinew_race::{Class, Entrant, MAX_ENTRANTS, Race, Replay, Rules};
 
-use super::editor::Editor;
-use super::field::{Field, Lineup, Rival};
 use super::standings::{MEDAL_COLOURS, medal_table};
-use super::viewer::{Stakes, Viewer};
-use super::{Wish, title_case};
+use super::wish::{Occasion, Stakes, Wish};
 use crate::game::job::Job;
-use crate::game::library::{ArenaId, Id, PLAYER};
+use crate::game::navigation::Go;
 use crate::game::scene::Scene;
-use crate::game::shell::{Go, Shared};
+use crate::game::shared::Shared;
+use crate::game::theme::{self, title_case};
+use crate::game::track;
 use crate::game::view::View;
-use crate::game::{theme, track};
 
 pub struct Lobby {
-    pub field: Field,
+    pub entries: Entries,
     lineup: Lineup,
     /// For each arena, the player's best time in the class.
     bests: HashMap<ArenaId, f64>,
@@ -40,11 +39,11 @@ impl Lobby {
     pub fn new(shared: &mut Shared) -> Self {
         let racer = shared.library.items.iter().find(|item| !item.is_deleted).expect("there are starters").id.clone();
         let (arena, course) = &shared.library.arenas.items[1];
-        let field = Field { racer, arena: arena.clone(), class: Class::Light, rivals: None, has_lanes: false };
+        let entries = Entries { racer, arena: arena.clone(), class: Class::Light, rivals: None, has_lanes: false };
         let mut lobby = Self {
-            lineup: field.lineup(shared),
+            lineup: entries.lineup(&shared.library, &shared.coach),
             view: track::overview(course),
-            field,
+            entries,
             bests: HashMap::new(),
             medals: HashMap::new(),
             replays: Vec::new(),
@@ -56,8 +55,8 @@ impl Lobby {
     }
 
     pub fn choose(&mut self, racer: Id) {
-        if racer != self.field.racer {
-            (self.field.racer, self.field.class) = (racer, Class::Light);
+        if racer != self.entries.racer {
+            (self.entries.racer, self.entries.class) = (racer, Class::Light);
         }
     }
 
@@ -65,9 +64,9 @@ impl Lobby {
     pub fn enter(&mut self, racer: Option<Id>, arena: Option<ArenaId>, shared: &mut Shared) {
         racer.into_iter().for_each(|racer| self.choose(racer));
         if let Some(arena) = arena.filter(|arena| *arena != ArenaId::flat()) {
-            (self.view, self.field.arena) = (track::overview(shared.library.arenas.get(&arena)), arena);
+            (self.view, self.entries.arena) = (track::overview(shared.library.arenas.get(&arena)), arena);
         }
-        (self.lineup, self.race) = (self.field.lineup(shared), Job::default());
+        (self.lineup, self.race) = (self.entries.lineup(&shared.library, &shared.coach), Job::default());
         let (library, class) = (&mut shared.library, self.lineup.class);
         let best =
             |(id, arena): &(ArenaId, Arena)| Some((id.clone(), library.replays.record(arena, class)?.time_of(PLAYER)?));
@@ -78,7 +77,7 @@ impl Lobby {
 
     /// The whole race is run at once, and then shown.
     pub fn start(&mut self, shared: &mut Shared) {
-        self.lineup = self.field.lineup(shared);
+        self.lineup = self.entries.lineup(&shared.library, &shared.coach);
         let Some((racer, _)) = self.lineup.racer.clone() else { return };
         let entrants =
             std::iter::once(racer).chain(self.lineup.rivals.iter().map(|(_, rival)| rival.clone())).collect();
@@ -86,8 +85,8 @@ impl Lobby {
     }
 
     pub fn run(&mut self, entrants: Vec<Entrant>, is_friendly: bool, shared: &mut Shared) {
-        let (arena, instructions) = (shared.library.arenas.get(&self.field.arena).clone(), shared.coach.instructions);
-        let rules = Rules { has_lanes: self.field.has_lanes, ..Rules::usual(&arena, shared.coach.next_seed()) };
+        let (arena, instructions) = (shared.library.arenas.get(&self.entries.arena).clone(), shared.coach.instructions);
+        let rules = Rules { has_lanes: self.entries.has_lanes, ..Rules::usual(&arena, shared.coach.next_seed()) };
         self.is_friendly = is_friendly;
         self.race = Job::start(move |interest| {
             Race::new(arena, entrants, rules, instructions).map(|race| race.finish_while(|| interest.remains()))
@@ -97,17 +96,17 @@ impl Lobby {
     pub fn show(&mut self, ui: &mut egui::Ui, scene: &mut Scene, shared: &mut Shared) -> Option<Wish> {
         let left = theme::side(egui::Panel::left("arenas"), 250.0)
             .show(ui, |ui| egui::ScrollArea::vertical().show(ui, |ui| self.arenas(ui, shared)).inner);
-        let right = theme::side(egui::Panel::right("field"), 300.0).show(ui, |ui| {
+        let right = theme::side(egui::Panel::right("entries"), 300.0).show(ui, |ui| {
             let start = egui::Panel::bottom("start").frame(egui::Frame::NONE).show_separator_line(false);
             let wish = start.show(ui, |ui| self.start_button(ui, shared)).inner;
             wish.or(egui::ScrollArea::vertical().show(ui, |ui| self.entrants(ui, shared)).inner)
         });
         let area = ui.allocate_rect(ui.available_rect_before_wrap(), egui::Sense::drag());
         self.view.steer(ui, &area, 6.0, true);
-        track::draw_at_rest(scene, shared.library.arenas.get(&self.field.arena));
+        track::draw_at_rest(scene, shared.library.arenas.get(&self.entries.arena));
         (scene.view, scene.size) = (self.view, 2.0);
 
-        let is_timed = self.is_timed(&self.field.arena);
+        let is_timed = self.is_timed(&self.entries.arena);
         let replay = is_timed.then(|| self.race.take()).flatten().and_then(|result| shared.notices.report(result)?);
         replay.map(|replay| self.watch(Arc::new(replay), shared)).or(left.inner).or(right.inner)
     }
@@ -115,7 +114,7 @@ impl Lobby {
     /// Starts the rivals' time trials in this arena, and wherever the player has a time.
     fn time_rivals(&mut self, shared: &Shared) {
         let (class, instructions) = (self.lineup.class, shared.coach.instructions);
-        for id in self.bests.keys().chain([&self.field.arena]).filter(|id| !id.is_own()) {
+        for id in self.bests.keys().chain([&self.entries.arena]).filter(|id| !id.is_own()) {
             self.medals.entry((id.clone(), class)).or_insert_with(|| {
                 let (times, arena) = (Arc::new(OnceLock::new()), shared.library.arenas.get(id).clone());
                 let awaited = times.clone();
@@ -141,15 +140,15 @@ impl Lobby {
 
     fn watch(&self, replay: Arc<Replay>, shared: &mut Shared) -> Wish {
         if self.is_friendly {
-            return Wish::Watch(Box::new(Viewer::of_friendly(replay)));
+            return Wish::Watch(replay, Occasion::Friendly);
         }
         let (replays, class) = (&mut shared.library.replays, self.lineup.class);
         let ghost = replays.record(&replay.arena, class);
         let is_best = shared.notices.report(replays.offer_record(&replay, class)).unwrap_or(true);
-        let later = shared.library.arenas.items.iter().map(|(id, _)| id).skip_while(|id| **id != self.field.arena);
+        let later = shared.library.arenas.items.iter().map(|(id, _)| id).skip_while(|id| **id != self.entries.arena);
         let next = later.skip(1).find(|id| !id.is_own()).cloned();
-        let stakes = Stakes { medals: self.medal_times(&self.field.arena).into(), is_best, next };
-        Wish::Watch(Box::new(Viewer::of_race(replay, stakes, ghost)))
+        let stakes = Stakes { medals: self.medal_times(&self.entries.arena).into(), is_best, next };
+        Wish::Watch(replay, Occasion::Race(stakes, ghost))
     }
 
     fn arenas(&mut self, ui: &mut egui::Ui, shared: &mut Shared) -> Option<Wish> {
@@ -165,7 +164,7 @@ impl Lobby {
             for (id, arena) in items {
                 let time = self.bests.get(id).map_or(String::new(), |time| format!("{time:.2} s"));
                 let row =
-                    egui::Button::selectable(*id == self.field.arena, format!("      {}", title_case(&arena.name)));
+                    egui::Button::selectable(*id == self.entries.arena, format!("      {}", title_case(&arena.name)));
                 let row = row.right_text(time).frame_when_inactive(true).truncate();
                 let row = ui.add(row.min_size(egui::vec2(ui.available_width(), 28.0)));
                 let fill = medal(id).map_or(theme::INK, |medal| MEDAL_COLOURS[medal]);
@@ -178,21 +177,18 @@ impl Lobby {
         list(ui, own);
         let mut deletes = false;
         ui.horizontal(|ui| {
-            let (id, arena) = (&self.field.arena, arenas.get(&self.field.arena));
+            let (id, arena) = (&self.entries.arena, arenas.get(&self.entries.arena));
             if ui.button("New").on_hover_text("Build a course of your own").clicked() {
                 let number = arenas.items.iter().filter(|(id, _)| id.is_own()).count() + 1;
-                wish = Some(Wish::Edit(Box::new(Editor::new(Arena::blank(format!("Arena {number}")), None))));
+                wish = Some(Wish::Edit(Arena::blank(format!("Arena {number}")), None));
             }
             if ui.button(if id.is_own() { "Edit" } else { "Edit a copy" }).clicked() {
                 let name = if id.is_own() { arena.name.clone() } else { format!("My {}", arena.name) };
-                wish = Some(Wish::Edit(Box::new(Editor::new(
-                    Arena { name, ..arena.clone() },
-                    id.is_own().then(|| id.clone()),
-                ))));
+                wish = Some(Wish::Edit(Arena { name, ..arena.clone() }, id.is_own().then(|| id.clone())));
             }
             deletes = id.is_own() && ui.button("Delete").clicked();
         });
-        if deletes && let Some(path) = shared.notices.report(shared.library.arenas.delete(&self.field.arena)) {
+        if deletes && let Some(path) = shared.notices.report(shared.library.arenas.delete(&self.entries.arena)) {
             shared.notices.say(format_args!("Deleted. To bring it back, open {}", path.display()));
             return Some(Wish::Chose(shared.library.arenas.items[1].0.clone()));
         }
@@ -202,8 +198,8 @@ impl Lobby {
     fn replays(&mut self, ui: &mut egui::Ui, shared: &mut Shared) -> Option<Wish> {
         theme::section(ui, "Replays");
         let (mut chosen, mut may_read) = (None, true);
-        let arena = shared.library.arenas.get(&self.field.arena);
-        if self.bests.contains_key(&self.field.arena) && ui.button("Your best here").clicked() {
+        let arena = shared.library.arenas.get(&self.entries.arena);
+        if self.bests.contains_key(&self.entries.arena) && ui.button("Your best here").clicked() {
             chosen = shared.library.replays.record(arena, self.lineup.class);
         }
         for (path, title) in &mut self.replays {
@@ -221,11 +217,11 @@ impl Lobby {
         if self.replays.is_empty() {
             ui.weak("Save one after a race, or drop a friend's on this window.");
         }
-        chosen.map(|replay| Wish::Watch(Box::new(Viewer::of_replay(replay, true, shared))))
+        chosen.map(|replay| Wish::Watch(replay, Occasion::Kept))
     }
 
     fn entrants(&mut self, ui: &mut egui::Ui, shared: &mut Shared) -> Option<Wish> {
-        let (library, mut racer, mut wish) = (&shared.library, self.field.racer.clone(), None);
+        let (library, mut racer, mut wish) = (&shared.library, self.entries.racer.clone(), None);
         theme::section(ui, "Your racer");
         let weighed = |body: &sinew_model::Body| format!("{}, {:.1} kg", body.name, body.mass());
         let choice = egui::ComboBox::from_id_salt("racer").width(ui.available_width()).height(420.0).truncate();
@@ -237,7 +233,7 @@ impl Lobby {
         if let Some((_, knows_course)) = self.lineup.racer {
             ui.horizontal(|ui| {
                 if ui.button("Train it here").on_hover_text("Learn this course in the Gym").clicked() {
-                    wish = Some(Wish::Leave(Go::Train(self.field.slot(&racer))));
+                    wish = Some(Wish::Leave(Go::Train(self.entries.slot(&racer))));
                 }
                 ui.weak(if knows_course { "It knows this course" } else { "It is new to this course" });
             });
@@ -256,12 +252,12 @@ impl Lobby {
                 });
             }
         });
-        medal_table(ui, self.medal_times(&self.field.arena));
+        medal_table(ui, self.medal_times(&self.entries.arena));
         let has_new_rivals = self.rivals(ui, shared);
         if class != self.lineup.class {
-            (self.field.class, self.field.rivals) = (class, None);
+            (self.entries.class, self.entries.rivals) = (class, None);
         }
-        if has_new_rivals || class != self.lineup.class || racer != self.field.racer {
+        if has_new_rivals || class != self.lineup.class || racer != self.entries.racer {
             self.enter(Some(racer), None, shared);
         }
         wish
@@ -289,7 +285,7 @@ impl Lobby {
                             continue;
                         }
                         let starter = STARTERS.iter().find(|(name, _)| item.id == Id::of_starter(name));
-                        match (starter, self.field.entrant(&item.id, shared)) {
+                        match (starter, self.entries.entrant(&item.id, &shared.library, &shared.coach)) {
                             (Some((name, _)), _) => rivals.push(Rival::Starter(name)),
                             (None, Some(_)) => rivals.push(Rival::Own(item.id.clone())),
                             (None, None) => shared.notices.say("That one has to learn to run first, in the Gym."),
@@ -298,15 +294,15 @@ impl Lobby {
                 });
             });
         });
-        if self.field.rivals.is_some() && ui.button("Back to the cup's rivals").clicked() {
-            self.field.rivals = None;
+        if self.entries.rivals.is_some() && ui.button("Back to the cup's rivals").clicked() {
+            self.entries.rivals = None;
             return true;
         }
-        ui.checkbox(&mut self.field.has_lanes, "Lanes: a time trial")
+        ui.checkbox(&mut self.entries.has_lanes, "Lanes: a time trial")
             .on_hover_text("Nobody touches anybody. All start from one place, each with props of its own");
         let is_changed = rivals.len() != self.lineup.rivals.len();
         if is_changed {
-            self.field.rivals = Some(rivals);
+            self.entries.rivals = Some(rivals);
         }
         is_changed
     }
@@ -319,7 +315,7 @@ impl Lobby {
         let label = if self.lineup.racer.is_some() { "Race (Enter)" } else { "Teach it to run first (Enter)" };
         if theme::main_button(ui, label).clicked() || ui.input(|input| input.key_pressed(Key::Enter)) {
             self.start(shared);
-            return self.lineup.racer.is_none().then(|| Wish::Leave(Go::Train(self.field.slot(&self.field.racer))));
+            return self.lineup.racer.is_none().then(|| Wish::Leave(Go::Train(self.entries.slot(&self.entries.racer))));
         }
         None
     }

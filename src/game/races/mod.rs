@@ -1,24 +1,26 @@
-//! Races: pick a field and an arena in the lobby, watch the race or any replay, and build arenas.
+//! Races: pick the entries and an arena in the lobby, watch the race or any replay, and build arenas.
 
 mod broadcast;
 mod editor;
-mod field;
 mod lobby;
 mod standings;
 mod viewer;
+mod wish;
 
 use std::sync::Arc;
 
 use bevy_egui::egui;
+use sinew_library::{ArenaId, Id};
 use sinew_race::{Entrant, Replay};
 
-use super::library::{ArenaId, Id};
+use super::navigation::Go;
 use super::scene::Scene;
-use super::shell::{Go, Shared};
+use super::shared::Shared;
 pub use broadcast::{Broadcast, Camera};
 use editor::Editor;
 use lobby::Lobby;
 use viewer::Viewer;
+use wish::{Occasion, Wish};
 
 pub struct Races {
     lobby: Lobby,
@@ -29,19 +31,6 @@ enum Room {
     Lobby,
     Viewer(Box<Viewer>),
     Editor(Box<Editor>),
-}
-
-/// What one of the rooms asks for.
-enum Wish {
-    Lobby,
-    /// In another arena, if one is given.
-    Race(Option<ArenaId>),
-    Watch(Box<Viewer>),
-    /// Back in the lobby, against this entrant in the arena of this replay.
-    Challenge(Entrant, Arc<Replay>),
-    Edit(Box<Editor>),
-    Chose(ArenaId),
-    Leave(Go),
 }
 
 impl Races {
@@ -55,7 +44,7 @@ impl Races {
         self.room = Room::Lobby;
     }
 
-    pub fn field(&mut self, racer: Id) {
+    pub fn choose(&mut self, racer: Id) {
         self.lobby.choose(racer);
     }
 
@@ -66,7 +55,7 @@ impl Races {
 
     /// The lobby, against this entrant.
     pub fn challenge(&mut self, rival: Entrant, arena: Option<ArenaId>, shared: &mut Shared) {
-        self.lobby.field.challenge(rival);
+        self.lobby.entries.challenge(rival);
         self.enter(None, arena, shared);
     }
 
@@ -80,14 +69,14 @@ impl Races {
     }
 
     pub fn racer(&self) -> &Id {
-        &self.lobby.field.racer
+        &self.lobby.entries.racer
     }
 
     pub fn title(&self, shared: &Shared) -> String {
         match &self.room {
             Room::Lobby => {
                 let points = self.lobby.points().map_or(String::new(), |points| format!(", {points} points"));
-                format!("Races: {}{points}", self.lobby.field.title(&shared.library))
+                format!("Races: {}{points}", self.lobby.entries.title(&shared.library))
             }
             Room::Viewer(viewer) => viewer.title(),
             Room::Editor(editor) => format!("Arena: {}", editor.title()),
@@ -107,20 +96,20 @@ impl Races {
                 self.enter(None, arena, shared);
                 self.lobby.start(shared);
             }
-            Wish::Watch(viewer) => self.room = Room::Viewer(viewer),
+            Wish::Watch(replay, occasion) => {
+                self.room = Room::Viewer(Box::new(match occasion {
+                    Occasion::Race(stakes, ghost) => Viewer::of_race(replay, stakes, ghost),
+                    Occasion::Friendly => Viewer::of_friendly(replay),
+                    Occasion::Kept => Viewer::of_replay(replay, true, shared),
+                }));
+            }
             Wish::Challenge(rival, replay) => {
                 let arena = shared.library.arenas.adopt(&replay.arena).or_sprint();
                 self.challenge(rival, Some(arena), shared);
             }
-            Wish::Edit(editor) => self.room = Room::Editor(editor),
+            Wish::Edit(arena, id) => self.room = Room::Editor(Box::new(Editor::new(arena, id))),
             Wish::Leave(go) => return Some(go),
         }
         None
     }
-}
-
-/// Built-in names are typed in lower case, and shown with a capital.
-pub fn title_case(name: &str) -> String {
-    let mut letters = name.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -6,31 +6,23 @@ use std::sync::Arc;
 
 use bevy_egui::egui::{self, Key, RichText};
 use glam::Vec3;
+use sinew_library::PLAYER;
 use sinew_model::{Refusal, Result, require};
-use sinew_race::cup::{self, MEDALS, MedalTimes};
+use sinew_race::cup::{self, MEDALS};
 use sinew_race::{FRAME_SECONDS, Replay, State};
 
 use super::broadcast::{Broadcast, Camera, Sighting};
 use super::standings::{self, MEDAL_COLOURS};
-use super::{Wish, title_case};
+use super::wish::{Stakes, Wish};
 use crate::game::job::Job;
-use crate::game::library::{ArenaId, PLAYER};
 use crate::game::scene::Scene;
-use crate::game::shell::Shared;
+use crate::game::shared::Shared;
 use crate::game::sounds::Sound;
-use crate::game::theme;
+use crate::game::theme::{self, title_case};
 use crate::game::view::View;
 
 const COUNTDOWN: f64 = 3.0;
 const GIF_SECONDS: f64 = 6.0;
-
-/// What the player's own race was for.
-pub struct Stakes {
-    pub medals: MedalTimes,
-    pub is_best: bool,
-    /// The cup's next course.
-    pub next: Option<ArenaId>,
-}
 
 pub struct Viewer {
     show: Broadcast,
@@ -182,7 +174,7 @@ impl Viewer {
         } else {
             return;
         };
-        if !shared.settings.is_muted {
+        if !shared.preferences.is_muted {
             shared.sounds.play(sound);
         }
     }
@@ -245,7 +237,7 @@ impl Viewer {
             }
             self.is_overview ^= presses(ui, Key::C) % 2 == 1;
             ui.separator();
-            ui.checkbox(&mut shared.settings.is_muted, "Mute");
+            ui.checkbox(&mut shared.preferences.is_muted, "Mute");
         });
     }
 
@@ -289,7 +281,7 @@ impl Viewer {
         if takes.on_hover_text("Copy it into your library, with its brain").clicked()
             && let Some(brain) = shared.notices.report(entrant.brain())
         {
-            shared.library.adopt(brain.body.clone(), entrant.body.clone(), Some(brain));
+            shared.library.adopt_brain(brain);
             shared.notices.say(format_args!("{name} is in your library."));
         }
         let is_challenged = races.clicked() && shared.notices.report(entrant.brain()).is_some();

@@ -1,11 +1,12 @@
 //! The top bar: the screens, what is training, and the settings.
 
 use bevy_egui::egui::{self, Key, Modifiers, RichText};
-use sinew_control::Task;
+use sinew_library::Preferences;
 
-use super::{Go, Screen, Shared, Shell};
+use super::{Screen, Shell};
 use crate::game::lab::Lab;
-use crate::game::settings::Settings;
+use crate::game::navigation::Go;
+use crate::game::shared::Shared;
 use crate::game::theme;
 
 impl Shell {
@@ -31,7 +32,7 @@ impl Shell {
                     }
                     Screen::Gym => self.subject().map(|id| {
                         let last = self.gym.as_ref().map(|gym| gym.slot.clone()).filter(|slot| slot.id == id);
-                        Go::Train(last.unwrap_or_else(|| self.shared.library.item(&id).slot(Task::Run)))
+                        Go::Train(last.unwrap_or_else(|| self.shared.library.item(&id).slot()))
                     }),
                     Screen::Races if self.races.holds_unsaved_replay() => Some(Go::Replay),
                     Screen::Races => {
@@ -47,7 +48,7 @@ impl Shell {
             if ui
                 .button("Open…")
                 .on_hover_text(
-                    "A creature, brain, arena, replay, OpenSim model or recording (Ctrl+O). Or drop the file on this window",
+                    "A creature, brain, arena, replay, episode, OpenSim model or recording (Ctrl+O). Or drop the file on this window",
                 )
                 .clicked()
                 || is_asked
@@ -83,14 +84,15 @@ impl Shell {
     }
 }
 
-fn settings_menu(ui: &mut egui::Ui, Shared { settings, library, .. }: &mut Shared) {
+fn settings_menu(ui: &mut egui::Ui, Shared { preferences, library, .. }: &mut Shared) {
     theme::section(ui, "Size of text and panels");
     ui.horizontal(|ui| {
-        Settings::SCALES.map(|scale| ui.selectable_value(&mut settings.scale, scale, format!("{:.0}%", 100.0 * scale)))
+        Preferences::SCALES
+            .map(|scale| ui.selectable_value(&mut preferences.scale, scale, format!("{:.0}%", 100.0 * scale)))
     });
-    ui.checkbox(&mut settings.is_muted, "Mute");
-    ui.checkbox(&mut settings.shows_hints, "Show hints");
-    ui.checkbox(&mut settings.trains_several, "Train several creatures at once")
+    ui.checkbox(&mut preferences.is_muted, "Mute");
+    ui.checkbox(&mut preferences.shows_hints, "Show hints");
+    ui.checkbox(&mut preferences.trains_several, "Train several creatures at once")
         .on_hover_text("Otherwise starting one pauses the others");
     theme::section(ui, "Your creatures are kept in");
     ui.weak(library.folder().display().to_string());

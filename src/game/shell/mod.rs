@@ -7,60 +7,25 @@ use std::path::PathBuf;
 
 use bevy::prelude::Resource;
 use bevy_egui::egui::{self, Key, Modifiers};
-use sinew_model::{Creature, Refusal};
+use sinew_library::{Coach, Id, Library, Preferences};
+use sinew_model::Refusal;
 use sinew_physics::InstructionSet;
-use sinew_race::Entrant;
 
-use super::coach::Coach;
 use super::dialogs::{Answer, Dialogs};
 use super::gym::Gym;
 use super::home::Home;
 use super::lab::Lab;
-use super::library::{ArenaId, Id, Library, Slot};
+use super::navigation::Go;
 use super::notices::Notices;
 use super::races::Races;
 use super::scene::Scene;
-use super::settings::Settings;
+use super::shared::Shared;
 use super::sounds::Sounds;
 use super::theme;
 use super::workshop::Workshop;
 
 /// An edit is saved this soon. A save that failed is tried again as often.
 const SAVE_SECONDS: f64 = 1.0;
-
-/// What every screen may use.
-pub struct Shared {
-    pub library: Library,
-    pub coach: Coach,
-    pub notices: Notices,
-    pub dialogs: Dialogs,
-    pub sounds: Sounds,
-    pub settings: Settings,
-    /// Since the last frame.
-    pub seconds: f64,
-}
-
-/// Where a screen asks to go.
-pub enum Go {
-    Home,
-    Edit(Id),
-    /// A creature that is not in the library until it is changed or trained.
-    Draw(Creature),
-    /// Back to that one.
-    Draft,
-    /// Edits a creature, and swaps in this version of it as one step that can be undone.
-    Replace(Id, Creature),
-    Train(Slot),
-    /// The lobby, with this racer or else the last one used, and in this arena if one is given.
-    Race(Option<Id>, Option<ArenaId>),
-    /// A race between brains of the slot's creature.
-    Compare(Slot, Vec<Entrant>),
-    /// The lobby, against this entrant.
-    Challenge(Entrant),
-    /// Back to the one that was being watched.
-    Replay,
-    Lab,
-}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Screen {
@@ -93,14 +58,14 @@ impl Shell {
         let (library, troubles) = Library::open(folder);
         let mut notices = Notices::default();
         troubles.into_iter().for_each(|trouble| notices.warn(trouble));
-        let settings = notices.report(Settings::open(library.folder())).unwrap_or_default();
+        let preferences = notices.report(Preferences::open(library.folder())).unwrap_or_default();
         let mut shared = Shared {
             library,
             coach: Coach::new(instructions, seed),
             notices,
             dialogs: Dialogs::default(),
             sounds: Sounds::default(),
-            settings,
+            preferences,
             seconds: 0.0,
         };
         Self {
@@ -140,7 +105,9 @@ impl Shell {
         // Panels are laid out for 1280 by 720, and grow with a larger window.
         let window = context.viewport_rect().size() * context.zoom_factor();
         context.set_zoom_factor(
-            ((window.x / 1280.0).min(window.y / 720.0).powf(0.7) * self.shared.settings.scale * 20.0).round().max(10.0)
+            ((window.x / 1280.0).min(window.y / 720.0).powf(0.7) * self.shared.preferences.scale * 20.0)
+                .round()
+                .max(10.0)
                 / 20.0,
         );
         self.shared.seconds = seconds;
@@ -152,7 +119,7 @@ impl Shell {
             Some(Answer::Exported(Err(trouble))) => self.shared.notices.warn(trouble),
             None => {}
         }
-        let settings = self.shared.settings;
+        let preferences = self.shared.preferences;
         let from_bar = egui::Panel::top("bar")
             .frame(theme::panel().inner_margin(egui::vec2(12.0, 8.0)))
             .show(ui, |ui| ui.horizontal(|ui| self.bar(ui)).inner)
@@ -169,8 +136,8 @@ impl Shell {
         }
         from_screen.or(from_bar).into_iter().for_each(|go| self.go(go));
 
-        if settings != self.shared.settings {
-            self.shared.notices.report(self.shared.settings.save(self.shared.library.folder()));
+        if preferences != self.shared.preferences {
+            self.shared.notices.report(self.shared.preferences.save(self.shared.library.folder()));
         }
         self.since_save += seconds;
         let is_asked = context.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::S));
@@ -208,7 +175,7 @@ impl Shell {
 
     pub fn go(&mut self, go: Go) {
         if let (Go::Replay | Go::Challenge(_) | Go::Race(None, _), Some(racer)) = (&go, self.subject()) {
-            self.races.field(racer);
+            self.races.choose(racer);
         }
         match go {
             Go::Home => (self.home, self.screen) = (Home::new(&self.shared, self.subject()), Screen::Home),
@@ -247,7 +214,7 @@ impl Shell {
                     (slot.task, slot.arena) = (gym.slot.task, gym.slot.arena.clone());
                 }
                 self.shared.coach.forget_resting(&slot);
-                if !self.shared.settings.trains_several {
+                if !self.shared.preferences.trains_several {
                     self.shared.coach.pause_all_but(&slot);
                 }
                 self.shared.notices.report(self.shared.coach.train(&self.shared.library, &slot));

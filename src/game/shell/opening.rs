@@ -3,14 +3,15 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use sinew_control::Brain;
+use sinew_env::{Brain, Trajectory};
+use sinew_learn::Method;
 use sinew_model::body::Kind;
-use sinew_model::human::Legs;
 use sinew_model::{Arena, BodySource, Result, Table, file};
 use sinew_race::Replay;
 
-use super::{Go, Screen, Shell};
-use crate::game::lab;
+use super::{Screen, Shell};
+use crate::game::human;
+use crate::game::navigation::Go;
 
 impl Shell {
     pub fn open(&mut self, path: &Path) {
@@ -32,24 +33,36 @@ impl Shell {
         } else if file::is_named(path, ".therapist") {
             let (lab, shared) = self.enter_lab();
             lab.open_therapist(path, shared)?;
+        } else if file::is_named(path, ".episode") {
+            let trajectory = Trajectory::open(path)?;
+            self.enter_lab().0.open_episode(path, trajectory, None);
         } else if Brain::is_named(path) {
-            let (brain, body) = Brain::open(path)?;
-            if lab::is_for_lab(&brain, &body) {
-                let (lab, shared) = self.enter_lab();
-                return lab.open_brain(path, shared);
-            }
-            let slot = self.shared.library.adopt(brain.body.clone(), body, Some(brain));
-            self.go(Go::Train(slot));
+            self.open_brain(path)?;
         } else {
             let (source, body) = BodySource::open(path)?;
             // In the Lab, a model that does not fit is told what it lacks.
-            if body.kind == Kind::OpenSim
-                && (self.screen == Screen::Lab || body.shapes.is_empty() || Legs::of(&body).is_ok())
-            {
+            if body.kind == Kind::OpenSim && (self.screen == Screen::Lab || human::is_subject(&body)) {
                 let (lab, shared) = self.enter_lab();
                 return lab.open_model(source, body, shared).map_err(|refusal| refusal.within(path.display()));
             }
             let slot = self.shared.library.adopt(source, Arc::new(body), None);
+            self.go(Go::Train(slot));
+        }
+        Ok(())
+    }
+
+    fn open_brain(&mut self, path: &Path) -> Result<()> {
+        let brain = Brain::open(path)?;
+        if Method::named(&brain.training.method).is_none() {
+            // Sinew cannot go on training a policy from elsewhere, so it shows what that does.
+            let environment = brain.environment(self.shared.coach.instructions);
+            let trajectory = Trajectory::record(&environment, &brain.controller, environment.conditions(0, 0));
+            self.enter_lab().0.open_episode(path, trajectory, Some(brain));
+        } else if human::is_gait_study(&brain.scenario) {
+            let (lab, shared) = self.enter_lab();
+            lab.open_brain(path, shared)?;
+        } else {
+            let slot = self.shared.library.adopt_brain(brain);
             self.go(Go::Train(slot));
         }
         Ok(())

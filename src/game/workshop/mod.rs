@@ -12,15 +12,15 @@ use std::sync::Arc;
 
 use bevy_egui::egui;
 use glam::{DVec3, Vec3};
-use sinew_control::Task;
+use sinew_library::{Id, Item, Library};
 use sinew_model::creature::Anchor;
 use sinew_model::workshop::{Advice, Draft, Edit, advice};
 use sinew_model::{BodySource, Creature, Refusal, Result};
 
 use super::figure::Figure;
-use super::library::{Id, Item, Library};
+use super::navigation::Go;
 use super::scene::Scene;
-use super::shell::{Go, Shared};
+use super::shared::Shared;
 use super::theme;
 use super::view::View;
 use picking::Part;
@@ -115,7 +115,7 @@ impl Workshop {
 
     pub fn train(&mut self, library: &mut Library) -> Go {
         let id = self.store(library);
-        Go::Train(library.item(&id).slot(Task::Run))
+        Go::Train(library.item(&id).slot())
     }
 
     fn store(&mut self, library: &mut Library) -> Id {
@@ -192,7 +192,7 @@ impl Workshop {
                 format!("⚠ {refusal}"),
                 theme::ACCENT,
             ),
-            None => theme::hint(ui, area.rect, self.hint(), &mut shared.settings.shows_hints),
+            None => theme::hint(ui, area.rect, self.hint(), &mut shared.preferences.shows_hints),
         }
         trains.then(|| self.train(&mut shared.library))
     }

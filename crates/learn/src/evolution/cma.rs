@@ -119,7 +119,7 @@ mod tests {
     #[test]
     fn it_finds_the_top_of_a_badly_scaled_hill() {
         let height = |x: &Vec<f64>| -x.iter().zip(0..).map(|(x, i)| 2_f64.powi(i) * (x - 1.0) * (x - 1.0)).sum::<f64>();
-        let (mut search, mut random) = (Cma::new(vec![0.0; 20], 0.5), sinew_control::random_stream(1, 0));
+        let (mut search, mut random) = (Cma::new(vec![0.0; 20], 0.5), sinew_model::random_stream(1, 0));
         for _ in 0..250 {
             let fitness: Vec<_> = search.sample(32, &mut random).iter().map(height).collect();
             search.update(&rank_weights(&fitness));

@@ -4,23 +4,23 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DMat3, DVec3};
 use rand::{Rng, RngExt};
-use sinew_control::rhythm::{Feature, Sense};
-use sinew_control::{Rhythm, Scale, Setting, Task};
+use sinew_control::feedback::{Feature, Sense};
+use sinew_control::{Rhythm, Scale};
+use sinew_env::task::Gait;
 
 use crate::layout::{Joint, Layout};
 
-pub fn random_gait(template: &Rhythm, layout: &Layout, setting: &Setting, random: &mut impl Rng) -> Rhythm {
-    let (scale, is_jump) = (setting.scale, setting.task == Task::Jump);
-    let mut rhythm = template.clone();
+pub fn random_gait(template: &Rhythm, layout: &Layout, scale: Scale, gait: Gait, random: &mut impl Rng) -> Rhythm {
+    let (mut rhythm, hops) = (template.clone(), gait == Gait::Hops);
     rhythm.tempo = (2.5 * libm::pow(3.2, random.random())) as f32;
     rhythm.first_phase = random.random_range(-PI..PI) as f32;
     let firmness = libm::exp(random.random_range(-0.4..0.8)) as f32;
     rhythm.reflexes.iter_mut().for_each(|reflex| reflex.stiffness *= firmness);
-    if random.random_bool(0.2) || is_jump {
+    if random.random_bool(0.2) || hops {
         rhythm.limbs.iter_mut().for_each(|limb| limb.lead = 0.0);
     }
     let swings = match random.random_range(0..10) {
-        0..6 => stepping(layout, scale, is_jump, random),
+        0..6 => stepping(layout, scale, hops, random),
         6..8 => travelling_wave(layout, scale, random),
         _ => (0..layout.joints.len())
             .map(|_| swing(random.random_range(0.0..0.8), random.random_range(0.0..TAU)))
@@ -57,12 +57,12 @@ fn travelling_wave(layout: &Layout, scale: Scale, random: &mut impl Rng) -> Vec<
 }
 
 /// Each foot goes round an ellipse: back along the ground, and forward through the air.
-fn stepping(layout: &Layout, scale: Scale, is_jump: bool, random: &mut impl Rng) -> Vec<Swing> {
+fn stepping(layout: &Layout, scale: Scale, hops: bool, random: &mut impl Rng) -> Vec<Swing> {
     let (stride, lift) = (DVec3::X * random.random_range(0.1..0.7), DVec3::NEG_Y * random.random_range(0.03..0.25));
     let stance = DVec3::new(random.random_range(-0.2..0.1), random.random_range(-0.12..0.05), 0.0);
     let lag = if random.random() { PI } else { random.random_range(0.0..TAU) };
-    // For a jump, all feet pump up and down together.
-    let (stride, lift, lag) = if is_jump { (0.1 * stride, 2.0 * lift, 0.0) } else { (stride, lift, lag) };
+    // In hopping, all feet pump up and down together.
+    let (stride, lift, lag) = if hops { (0.1 * stride, 2.0 * lift, 0.0) } else { (stride, lift, lag) };
     let feet: Vec<_> = layout.limbs.iter().filter_map(|limb| limb.foot).collect();
     let balance =
         if random.random_bool(if feet.len() <= 3 { 0.8 } else { 0.2 }) { balance(random) } else { Vec::new() };
@@ -78,7 +78,7 @@ fn stepping(layout: &Layout, scale: Scale, is_jump: bool, random: &mut impl Rng)
             .iter()
             .filter(|other| other.x > foot.x + 0.03 * scale.size && (other.z < middle) == (foot.z < middle))
             .count();
-        let unpaired_side = if limb.twin.is_none() && foot.z > middle && !is_jump { PI } else { 0.0 };
+        let unpaired_side = if limb.twin.is_none() && foot.z > middle && !hops { PI } else { 0.0 };
         let (sin, cos) = libm::sincos(lag * rank as f64 + unpaired_side);
         let ellipse = [
             (Feature::One, stance),

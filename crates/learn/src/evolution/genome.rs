@@ -4,8 +4,11 @@
 
 use std::f32::consts::PI;
 
-use sinew_control::rhythm::{FEATURES, Feature, Limb, Reflex, Sense};
-use sinew_control::{Rhythm, Setting, Task};
+use sinew_control::controller::rhythm::{Limb, Reflex};
+use sinew_control::feedback::{FEATURES, Feature, Sense};
+use sinew_control::{Plant, Rhythm};
+use sinew_env::Environment;
+use sinew_env::task::Gait;
 use sinew_physics::TICK;
 
 use crate::layout::Layout;
@@ -77,11 +80,11 @@ fn feature_scale(feature: Feature) -> f32 {
 }
 
 /// The rhythm that holds the rest pose.
-pub fn template(setting: &Setting, layout: &Layout) -> Rhythm {
+pub fn template(plant: &Plant, layout: &Layout) -> Rhythm {
     // Around a reference or a guide, the reflexes are quicker and softer.
-    let is_tracking = matches!(setting.task, Task::Imitate | Task::Target);
+    let is_tracking = plant.guidance.has_setpoints();
     Rhythm {
-        period: if is_tracking { 1 } else { (0.045 * setting.scale.time / TICK).round().max(1.0) as u32 },
+        period: if is_tracking { 1 } else { (0.045 * plant.scale.time / TICK).round().max(1.0) as u32 },
         tempo: 4.0,
         first_phase: 0.0,
         tone: if is_tracking { 0.02 } else { 0.05 },
@@ -105,8 +108,8 @@ pub fn template(setting: &Setting, layout: &Layout) -> Rhythm {
 }
 
 impl Genome {
-    pub fn new(setting: &Setting, layout: &Layout) -> Self {
-        let has_beat = !matches!(setting.task, Task::Stand | Task::Imitate | Task::Target);
+    pub fn new(environment: &Environment, layout: &Layout, gait: Gait) -> Self {
+        let has_beat = gait != Gait::Posture;
         let mut genes = vec![Gene(vec![(Slot::Tone, 2.0)])];
         if has_beat {
             genes.extend([Gene(vec![(Slot::Tempo, 0.6)]), Gene(vec![(Slot::FirstPhase, 2.5)])]);
@@ -146,7 +149,7 @@ impl Genome {
                 let breaks_symmetry = other.is_none() && mirrored == Some(-1.0) && !is_beat;
                 if breaks_symmetry
                     || (!has_beat && (is_beat || is_steering))
-                    || (feature.needs_terrain() && setting.arena.terrain.is_empty())
+                    || (feature.needs_terrain() && environment.arena().terrain.is_empty())
                     || (needs_foot && layout.limbs[joint.limb].foot.is_none())
                 {
                     continue;
@@ -156,7 +159,7 @@ impl Genome {
                 genes.push(Gene([(Slot::Weight(index, place), scale)].into_iter().chain(twin).collect()));
             }
         }
-        Self { template: template(setting, layout), genes }
+        Self { template: template(&environment.plant, layout), genes }
     }
 
     pub fn rhythm(&self, values: &[f64]) -> Rhythm {

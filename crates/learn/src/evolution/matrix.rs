@@ -64,11 +64,13 @@ impl MatrixCma {
         self.step *= libm::exp(path_rate / 2.0 * (dot(&self.path, &self.path) / n - 1.0).min(1.0));
     }
 
-    /// Of the root mean square of the samples' distance from the mean, for one gene.
     pub fn keep_spread_within(&mut self, [least, most]: [f64; 2]) {
-        let spread =
-            self.step * (self.root.iter().map(|row| dot(row, row)).sum::<f64>() / self.root.len() as f64).sqrt();
-        self.step *= spread.clamp(least, most) / spread;
+        self.step *= self.spread().clamp(least, most) / self.spread();
+    }
+
+    /// The root mean square of the samples' distance from the mean, for one gene.
+    pub fn spread(&self) -> f64 {
+        self.step * (self.root.iter().map(|row| dot(row, row)).sum::<f64>() / self.root.len() as f64).sqrt()
     }
 }
 
@@ -82,7 +84,7 @@ mod tests {
         let height = |x: &Vec<f64>| {
             -x.array_windows().map(|[a, b]| 100.0 * (b - a * a).powi(2) + (1.0 - a).powi(2)).sum::<f64>()
         };
-        let (mut search, mut random) = (MatrixCma::new(vec![0.0; 8], 0.3), sinew_control::random_stream(1, 0));
+        let (mut search, mut random) = (MatrixCma::new(vec![0.0; 8], 0.3), sinew_model::random_stream(1, 0));
         for _ in 0..400 {
             let fitness: Vec<_> = search.sample(32, &mut random).iter().map(height).collect();
             search.update(&rank_weights(&fitness));

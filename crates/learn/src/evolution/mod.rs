@@ -7,29 +7,35 @@ mod cma;
 mod gaits;
 mod genome;
 mod matrix;
-mod physique;
+mod morphology;
 mod transfer;
-mod tuning;
+
+use std::sync::Arc;
 
 use glam::FloatExt;
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
-use sinew_control::{Controller, Network, Rhythm, Setting, Task, random_stream};
+use sinew_control::{Controller, Network, Rhythm};
+use sinew_env::task::Hints;
+use sinew_env::{Environment, Trial};
+use sinew_model::signal::mean;
+use sinew_model::{BodySource, Result, random_stream, refuse};
 use sinew_physics::LANES;
 
-use crate::Champion;
-use crate::attempt::{Attempt, attempts};
-use crate::fitness::fitness;
+use crate::curriculum::Curriculum;
 use crate::layout::Layout;
-use crate::learner::{Build, Learner};
-use crate::practice::Practice;
-use cma::{Cma, rank_weights};
+use crate::learner::Learner;
+use crate::log::Log;
+use crate::practice::paired_trials;
+use crate::{Champion, Lesson};
+use cma::Cma;
+pub use cma::rank_weights;
 use gaits::random_gait;
 use genome::Genome;
 pub use genome::template;
-pub use physique::Physique;
+pub use matrix::MatrixCma;
+use morphology::Morphology;
 pub use transfer::transfer;
-pub use tuning::Tuning;
 
 const SCREENED_PER_ROUND: usize = 128;
 const SCREENED: usize = 768;
@@ -45,7 +51,7 @@ const PATIENCE: usize = 12;
 const FIRST_SPREAD: f64 = 0.12;
 const SPREAD_RANGE: [f64; 2] = [0.025, 0.3];
 /// Hardship rises until this share of the leading island falls.
-const FALLING_SHARE: f64 = 0.6;
+pub const FALLING_SHARE: f64 = 0.6;
 
 struct Island {
     cma: Cma,
@@ -53,12 +59,13 @@ struct Island {
     form: f64,
 }
 
-pub struct Search {
-    /// It changes only if there is a physique to search over.
-    build: Build,
+pub struct GaitSearch {
+    /// It changes only if there is a morphology to search over.
+    environment: Arc<Environment>,
+    hints: Hints,
     /// It stays as it is, on top of every rhythm that is tried.
     network: Option<Network>,
-    physique: Option<Physique>,
+    morphology: Option<Morphology>,
     layout: Layout,
     genome: Genome,
     random: Pcg64Mcg,
@@ -77,20 +84,33 @@ pub struct Search {
     hardship: f64,
     /// From 0 to 1. It rises while tests find falls.
     caution: f64,
-    practice: Practice,
-    herd: Vec<Attempt>,
+    curriculum: Curriculum,
+    population: Vec<Trial>,
     simulated_seconds: f64,
 }
 
-impl Search {
-    pub fn new(build: Build, physique: Option<Physique>, seed: u64) -> Self {
-        let layout = Layout::new(&build.setting);
-        Self {
-            genome: Genome::new(&build.setting, &layout),
-            practice: Practice::new(&build.setting),
-            build,
+impl GaitSearch {
+    /// An inherited gait competes with those that screening finds, unless it is resumed or lies under a network.
+    pub fn new(
+        lesson: &Lesson,
+        environment: Arc<Environment>,
+        inherited: Option<&Controller>,
+        is_resumed: bool,
+        seed: u64,
+    ) -> Result<Self> {
+        let morphology = match &lesson.scenario.source {
+            _ if !lesson.tunes_muscles => None,
+            BodySource::Creature(creature) => Some(Morphology::new(creature.clone())),
+            _ => refuse!("is not a creature, and only a creature's muscles can be tuned"),
+        };
+        let (layout, hints) = (Layout::new(&environment.plant), environment.task().hints(environment.arena()));
+        let mut search = Self {
+            genome: Genome::new(&environment, &layout, hints.gait),
+            curriculum: Curriculum::new(&environment),
+            environment,
+            hints,
             network: None,
-            physique,
+            morphology,
             layout,
             random: random_stream(seed, 0),
             screened: Vec::new(),
@@ -102,35 +122,40 @@ impl Search {
             beginnings: 0,
             hardship: 0.0,
             caution: 0.0,
-            herd: Vec::new(),
+            population: Vec::new(),
             simulated_seconds: 0.0,
+        };
+        if let Some((controller, rhythm)) = inherited.and_then(|controller| Some((controller, controller.rhythm()?))) {
+            search.network = controller.network().cloned();
+            if is_resumed || search.network.is_some() {
+                search.refine(rhythm);
+            } else {
+                search.adopted = Some(search.genome.values(rhythm));
+            }
         }
-    }
-
-    /// Searches only for the rhythm under this network.
-    pub fn refine_under(&mut self, rhythm: &Rhythm, network: &Network) {
-        self.network = Some(network.clone());
-        self.refine(rhythm);
-    }
-
-    /// Lets a gait compete with those that screening finds.
-    pub fn adopt(&mut self, rhythm: &Rhythm) {
-        self.adopted = Some(self.genome.values(rhythm));
+        Ok(search)
     }
 
     /// Goes straight to the last stage, with this gait.
-    pub fn refine(&mut self, rhythm: &Rhythm) {
-        self.practice.grow_up();
+    fn refine(&mut self, rhythm: &Rhythm) {
+        self.curriculum.grow_up();
         self.islands = vec![Island { cma: Cma::new(self.genome.values(rhythm), FIRST_SPREAD / 2.0), form: 0.0 }];
     }
 
-    fn screen(&mut self) -> bool {
+    fn screen(&mut self, log: &mut Log) -> bool {
         let gait = |_| {
-            self.genome.values(&random_gait(&self.genome.template, &self.layout, &self.build.setting, &mut self.random))
+            self.genome.values(&random_gait(
+                &self.genome.template,
+                &self.layout,
+                self.environment.plant.scale,
+                self.hints.gait,
+                &mut self.random,
+            ))
         };
         let genes: Vec<_> = (0..SCREENED_PER_ROUND).map(gait).collect();
         (self.hardship, self.caution, self.stages) = (0.0, 0.0, 0);
-        let (fitness, _) = self.try_out(&genes, 9.0, Practice::first_place(&self.build.setting));
+        let (fitness, _) = self.try_out(&genes, 9.0, Curriculum::first_place(&self.environment));
+        log.note("fitness", mean(fitness.iter().copied()));
         self.screened.extend(fitness.into_iter().zip(genes));
         self.screened.sort_by(|a, b| b.0.total_cmp(&a.0));
         if self.screened.len() >= SCREENED {
@@ -142,8 +167,8 @@ impl Search {
         !self.islands.is_empty() || (self.beginnings, self.screened.len()) == (0, SCREENED_PER_ROUND)
     }
 
-    fn evolve(&mut self) -> bool {
-        // Short trials while there are many rivals, and long ones to finish.
+    fn evolve(&mut self, log: &mut Log) -> bool {
+        // Short episodes while there are many rivals, and long ones to finish.
         let (population, span) = match self.islands.len() {
             1 => (64, 18.0),
             2 => (32, 15.0),
@@ -151,8 +176,10 @@ impl Search {
         };
         let genes: Vec<_> =
             self.islands.iter_mut().flat_map(|island| island.cma.sample(population, &mut self.random)).collect();
-        let place = self.practice.random_place(&self.build.setting, &mut self.random);
+        let place = self.curriculum.random_place(&self.environment, &mut self.random);
         let (mut fitness, falls) = self.try_out(&genes, span, place);
+        log.note("fitness", mean(fitness.iter().copied()));
+        log.note("step_size", self.islands[0].cma.spread());
         let falling = falls[..population].iter().filter(|&&fell| fell).count() as f64 / population as f64;
         self.hardship = (self.hardship + 0.1 * (FALLING_SHARE - falling)).clamp(0.0, 1.0);
         for ((island, fitness), falls) in
@@ -167,7 +194,7 @@ impl Search {
         self.islands.sort_by(|a, b| b.form.total_cmp(&a.form));
         self.generation += 1;
         if self.islands.len() == 1 && self.generation.is_multiple_of(2) {
-            self.evolve_physique();
+            self.evolve_morphology();
         }
         let is_due = self.generation.is_multiple_of(GENERATIONS_PER_STAGE);
         if is_due {
@@ -177,88 +204,82 @@ impl Search {
             }
         }
         // While the terrain is still low, a test would only find that the gait sticks, and take 90 s to.
-        is_due && (self.practice.is_real() || self.stages % 3 == 1)
+        is_due && (self.curriculum.is_real() || self.stages % 3 == 1)
     }
 
     /// One generation of bodies, each tried with the same few gaits from the last island.
-    fn evolve_physique(&mut self) {
-        let Some(physique) = &mut self.physique else { return };
-        let (sampled, seconds) = (
-            self.herd.iter().take(LANES).map(Attempt::entry).collect::<Vec<_>>(),
-            trial_seconds(&self.build.setting, 12.0),
-        );
-        self.build = physique.evolve(&self.build, &mut self.random, |builds| {
-            let outcomes: Vec<_> = builds.par_iter().map(|build| build.setting.run(&sampled, seconds)).collect();
+    fn evolve_morphology(&mut self) {
+        let (trials, seconds) = (&self.population[..LANES], self.episode_seconds(12.0));
+        let Some(morphology) = &mut self.morphology else { return };
+        self.environment = morphology.evolve(&self.environment, &mut self.random, |bodies| {
+            let outcomes: Vec<_> = bodies.par_iter().map(|environment| environment.run(trials, seconds)).collect();
             self.simulated_seconds += outcomes.iter().flatten().map(|outcome| outcome.seconds).sum::<f64>();
-            builds
-                .iter()
-                .zip(outcomes)
-                .map(|(build, outcomes)| outcomes.iter().map(|outcome| fitness(&build.setting, outcome, seconds)).sum())
-                .collect()
+            outcomes.iter().map(|outcomes| outcomes.iter().map(|outcome| outcome.fitness).sum()).collect()
         });
     }
 
     /// Each gait's fitness over `span` of the body's units of time, and whether it fell.
     fn try_out(&mut self, genes: &[Vec<f64>], span: f64, place: (f64, f64)) -> (Vec<f64>, Vec<bool>) {
-        let setting = &self.practice.setting(&self.build.setting);
-        let seconds = trial_seconds(setting, span);
-        self.herd = attempts(
-            setting,
-            genes.iter().map(|genes| Controller::new(self.genome.rhythm(genes), self.network.clone())),
-            seconds,
-            self.hardship,
-            place,
-            &mut self.random,
-        );
-        let outcomes = setting.run(&self.herd.iter().map(Attempt::entry).collect::<Vec<_>>(), seconds);
+        let (environment, seconds) = (self.curriculum.environment(&self.environment), self.episode_seconds(span));
+        let controllers = genes.iter().map(|genes| Arc::new(self.controller(self.genome.rhythm(genes)))).collect();
+        self.population = paired_trials(&environment, controllers, seconds, self.hardship, place, &mut self.random);
+        let outcomes = environment.run(&self.population, seconds);
         self.simulated_seconds += outcomes.iter().map(|outcome| outcome.seconds).sum::<f64>();
-        self.practice.note_generation(setting, &outcomes, seconds);
-        outcomes.iter().map(|outcome| (fitness(setting, outcome, seconds), outcome.fell)).unzip()
+        self.curriculum.note_generation(&environment, &outcomes, seconds);
+        outcomes.iter().map(|outcome| (outcome.fitness, outcome.fell)).unzip()
+    }
+
+    fn controller(&self, rhythm: Rhythm) -> Controller {
+        match self.network.clone() {
+            Some(network) => Controller::Network(rhythm, network),
+            None => Controller::Rhythm(rhythm),
+        }
+    }
+
+    /// On a course there is more to learn than a stride, and it lies ahead. So episodes there are longer.
+    fn episode_seconds(&self, span: f64) -> f64 {
+        let scenario = &self.environment.scenario;
+        if self.hints.is_whole {
+            return scenario.seconds();
+        }
+        span * self.environment.plant.scale.time * if scenario.is_course() { 1.5 } else { 1.0 }
     }
 }
 
-impl Learner for Search {
-    fn round(&mut self) -> bool {
-        if self.islands.is_empty() { self.screen() } else { self.evolve() }
+impl Learner for GaitSearch {
+    fn round(&mut self, log: &mut Log) -> bool {
+        if self.islands.is_empty() { self.screen(log) } else { self.evolve(log) }
     }
 
-    fn best_guess(&self) -> (Build, Controller) {
+    fn best_guess(&self) -> (Arc<Environment>, Controller) {
         let genes =
             self.islands.first().map(|island| &island.cma.mean).or(self.screened.first().map(|(_, genes)| genes));
         let rhythm = genes.map_or(self.genome.template.clone(), |genes| self.genome.rhythm(genes));
-        (self.build.clone(), Controller::new(rhythm, self.network.clone()))
+        (self.environment.clone(), self.controller(rhythm))
     }
 
     fn note_test(&mut self, challenger: &Champion, champion: &Champion) {
-        self.practice.note_test(&challenger.outcomes);
-        if self.islands.len() != 1 || !self.practice.is_real() {
+        self.curriculum.note_test(&challenger.evaluation.outcomes);
+        if self.islands.len() != 1 || !self.curriculum.is_real() {
             return;
         }
-        self.caution = (self.caution + if challenger.falls > 0 { 0.2 } else { -0.1 }).clamp(0.0, 0.6);
+        self.caution = (self.caution + if challenger.failures > 0 { 0.2 } else { -0.1 }).clamp(0.0, 0.6);
         self.failed_tests = if challenger.merit > champion.merit { 0 } else { self.failed_tests + 1 };
         if self.failed_tests >= PATIENCE {
             (self.islands, self.failed_tests, self.beginnings) = (Vec::new(), 0, self.beginnings + 1);
-            self.practice = Practice::new(&self.build.setting);
+            self.curriculum = Curriculum::new(&self.environment);
             // By turns: look for another kind of gait, and shake up the best kind so far.
             let shakes = self.beginnings.is_multiple_of(2) || self.network.is_some();
             champion.controller.rhythm().into_iter().filter(|_| shakes).for_each(|rhythm| self.refine(rhythm));
         }
     }
 
-    fn herd(&self) -> &[Attempt] {
-        &self.herd
+    fn population(&self) -> &[Trial] {
+        &self.population
     }
 
     fn simulated_seconds(&self) -> f64 {
         self.simulated_seconds
-    }
-}
-
-/// On a course there is more to learn than a stride, and it lies ahead. So trials there are longer.
-fn trial_seconds(setting: &Setting, span: f64) -> f64 {
-    match setting.task {
-        Task::Imitate | Task::Target => setting.seconds(),
-        _ => span * setting.scale.time * if setting.is_course() { 1.5 } else { 1.0 },
     }
 }
 

@@ -1,7 +1,7 @@
 //! Carries a gait over to another body, joint by joint, wherever the names match.
 
 use sinew_control::Rhythm;
-use sinew_control::rhythm::{Limb, Reflex};
+use sinew_control::controller::rhythm::{Limb, Reflex};
 use sinew_model::Body;
 
 /// `template` is for `body`, and keeps its own numbers where `old` has none. `None` if nothing matches.

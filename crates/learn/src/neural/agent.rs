@@ -1,12 +1,14 @@
 //! What the three methods have in common.
 
 use rand_pcg::Pcg64Mcg;
-use sinew_control::network::{Activation, Layer};
+use sinew_control::Layer;
+use sinew_control::controller::network::Activation;
 
-use super::batch::{Batch, Shape};
-use super::memory::Memory;
+use super::mdp::{Mdp, Shape};
 use super::net::{Net, Rows};
-use super::trainee::Trainee;
+use super::replay_buffer::ReplayBuffer;
+use super::trainable::Trainable;
+use crate::log::Log;
 
 /// A weight beyond this has run away.
 const MAX_WEIGHT: f32 = 1e3;
@@ -24,37 +26,37 @@ pub struct Start<'a> {
 }
 
 /// All that an agent has learned.
-pub struct Pupil {
-    pub actor: Trainee,
-    pub critics: Vec<Trainee>,
+pub struct ActorCritic {
+    pub actor: Trainable,
+    pub critics: Vec<Trainable>,
     /// The term that each of a critic's outputs values. Empty if it has one, for the whole reward.
     pub terms: Vec<String>,
-    /// What the method tunes as it goes: PPO's rate, or the logarithm of SAC's temperature.
-    pub dial: f64,
+    /// The one parameter that the method adapts as it goes: PPO's rate, or the logarithm of SAC's temperature.
+    pub adapted: f64,
     pub is_gentle: bool,
 }
 
 pub trait Agent: Send {
     /// Gathers some experience, and learns from it.
-    fn round(&mut self, batch: &mut dyn Batch, random: &mut Pcg64Mcg);
+    fn round(&mut self, mdp: &mut dyn Mdp, random: &mut Pcg64Mcg, log: &mut Log);
     /// With no exploration.
     fn policy(&self) -> Vec<Layer>;
     /// If it keeps one.
-    fn memory(&self) -> Option<&Memory> {
+    fn replay_buffer(&self) -> Option<&ReplayBuffer> {
         None
     }
-    fn pupil(&self) -> &Pupil;
-    fn pupil_mut(&mut self) -> &mut Pupil;
+    fn nets(&self) -> &ActorCritic;
+    fn nets_mut(&mut self) -> &mut ActorCritic;
 }
 
-impl Pupil {
+impl ActorCritic {
     /// With critics of one output.
-    pub fn new(actor: Net, critics: Vec<Net>, dial: f64, is_gentle: bool) -> Self {
+    pub fn new(actor: Net, critics: Vec<Net>, adapted: f64, is_gentle: bool) -> Self {
         Self {
-            actor: Trainee::new(actor),
-            critics: critics.into_iter().map(Trainee::new).collect(),
+            actor: Trainable::new(actor),
+            critics: critics.into_iter().map(Trainable::new).collect(),
             terms: Vec::new(),
-            dial,
+            adapted,
             is_gentle,
         }
     }
@@ -69,11 +71,12 @@ impl Pupil {
 
     /// Whether its numbers are all finite, and small enough for a brain to hold.
     pub fn is_sound(&self) -> bool {
-        let mut parameters = [&self.actor].into_iter().chain(&self.critics).flat_map(|trainee| &trainee.net.parameters);
+        let mut parameters =
+            [&self.actor].into_iter().chain(&self.critics).flat_map(|trainable| &trainable.net.parameters);
         let is_small = |it: &Rows| {
             it.to_data().as_slice::<f32>().is_ok_and(|all| all.iter().fold(true, |ok, it| ok & (it.abs() < MAX_WEIGHT)))
         };
-        self.dial.is_finite() && parameters.all(is_small)
+        self.adapted.is_finite() && parameters.all(is_small)
     }
 }
 

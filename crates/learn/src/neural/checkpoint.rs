@@ -4,11 +4,12 @@
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use sinew_control::{Brain, Network};
-use sinew_model::{Refusal, Result, file, require};
+use sinew_control::Network;
+use sinew_env::Brain;
+use sinew_model::{Result, file, require};
 
 use super::Settings;
-use super::agent::Pupil;
+use super::agent::ActorCritic;
 use crate::Method;
 
 const SIGNATURE: &[u8] = b"SINEWCKP";
@@ -23,10 +24,10 @@ pub struct Checkpoint {
     means: Vec<f32>,
     /// What the critics' outputs value.
     terms: Vec<String>,
-    dial: f64,
+    adapted: f64,
     is_gentle: bool,
     /// For the actor and then each critic: its steps of Adam, and its numbers.
-    trainees: [(usize, Vec<f32>); 3],
+    trainables: [(usize, Vec<f32>); 3],
 }
 
 impl Checkpoint {
@@ -48,7 +49,7 @@ impl Checkpoint {
 
     /// Of its first critic.
     pub fn updates(&self) -> usize {
-        self.trainees[1].0
+        self.trainables[1].0
     }
 
     pub(super) fn is_of_student_of(&self, network: &Network) -> bool {
@@ -56,44 +57,49 @@ impl Checkpoint {
     }
 
     fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let body = file::unseal(bytes, SIGNATURE, FORMAT, "checkpoint")?;
-        postcard::from_bytes(body).map_err(|error| Refusal(format!("is damaged ({error})")))
+        file::from_postcard(file::unseal(bytes, SIGNATURE, FORMAT, "checkpoint")?)
     }
 
-    pub(super) fn bytes(method: Method, settings: &Settings, network: &Network, pupil: &Pupil) -> Vec<u8> {
-        let mut each = [&pupil.actor].into_iter().chain(&pupil.critics).map(|it| (it.steps(), it.numbers()));
+    pub(super) fn bytes(method: Method, settings: &Settings, network: &Network, nets: &ActorCritic) -> Vec<u8> {
+        let mut each = [&nets.actor].into_iter().chain(&nets.critics).map(|it| (it.steps(), it.numbers()));
         let checkpoint = Self {
             method: method.name().into(),
             settings: settings.to_text(),
             means: network.means.clone(),
-            terms: pupil.terms.clone(),
-            dial: pupil.dial,
-            is_gentle: pupil.is_gentle,
-            trainees: std::array::from_fn(|_| each.next().unwrap_or_default()),
+            terms: nets.terms.clone(),
+            adapted: nets.adapted,
+            is_gentle: nets.is_gentle,
+            trainables: std::array::from_fn(|_| each.next().unwrap_or_default()),
         };
-        let body = postcard::to_stdvec(&checkpoint).expect("plain data always serialises");
-        file::seal(SIGNATURE, FORMAT, &body)
+        file::seal(SIGNATURE, FORMAT, &file::to_postcard(&checkpoint))
     }
 
     pub fn settings(&self) -> Result<Settings> {
         Settings::default().changed_by(&self.settings)
     }
 
+    /// The brain's network fixes the shape of the actor, but the settings that of the critics.
+    pub(crate) fn require_shape(&self, method: Method, settings: &Settings) -> Result<()> {
+        require!(
+            self.settings()?.critic_width(method) == settings.critic_width(method),
+            "its checkpoint is of networks of another shape; keep the settings that shape them, or use --from"
+        );
+        Ok(())
+    }
+
     /// Terms that were given a weight since are added to the critics, and those that lost theirs are removed.
-    pub(super) fn restore(&self, pupil: &mut Pupil) -> Result<()> {
+    pub(super) fn restore(&self, nets: &mut ActorCritic) -> Result<()> {
         require!(self.terms.len() < 1000, "its checkpoint is damaged");
-        let terms = pupil.terms.clone();
-        pupil.set_terms(&self.terms);
-        for (trainee, (steps, numbers)) in [&mut pupil.actor].into_iter().chain(&mut pupil.critics).zip(&self.trainees)
+        let terms = nets.terms.clone();
+        nets.set_terms(&self.terms);
+        for (trainable, (steps, numbers)) in
+            [&mut nets.actor].into_iter().chain(&mut nets.critics).zip(&self.trainables)
         {
-            require!(
-                numbers.len() == trainee.numbers().len() && *steps < 1 << 30,
-                "its checkpoint is of networks of another shape; keep the settings that shape them, or use --from"
-            );
-            trainee.restore(*steps, numbers);
+            require!(numbers.len() == trainable.numbers().len() && *steps < 1 << 30, "its checkpoint is damaged");
+            trainable.restore(*steps, numbers);
         }
-        pupil.set_terms(&terms);
-        (pupil.dial, pupil.is_gentle) = (self.dial, self.is_gentle);
+        nets.set_terms(&terms);
+        (nets.adapted, nets.is_gentle) = (self.adapted, self.is_gentle);
         Ok(())
     }
 }

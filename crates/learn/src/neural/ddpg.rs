@@ -4,14 +4,15 @@
 use burn::tensor::Tensor;
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
-use sinew_control::network::Layer;
+use sinew_control::Layer;
+use sinew_model::settings;
 
-use super::agent::{Agent, Pupil, Start};
-use super::batch::{Batch, Shape};
-use super::memory::{Memory, Sample};
-use super::net::{Net, Rows, normals};
-use super::settings::settings;
-use super::trainee::descend;
+use super::agent::{ActorCritic, Agent, Start};
+use super::mdp::{Mdp, Shape};
+use super::net::{Net, Rows, mean_of, normals};
+use super::replay_buffer::{ReplayBuffer, Sample};
+use super::trainable::descend;
+use crate::log::Log;
 
 settings!(Settings, Changes {
     /// Worlds that run at once.
@@ -49,8 +50,8 @@ settings!(Settings, Changes {
 pub struct Ddpg {
     settings: Settings,
     shape: Shape,
-    pupil: Pupil,
-    memory: Memory,
+    nets: ActorCritic,
+    replay_buffer: ReplayBuffer,
 }
 
 fn value(critic: &Net, observations: Rows, actions: Rows) -> Rows {
@@ -62,79 +63,84 @@ impl Ddpg {
         let (shape, (width, depth)) = (start.shape, start.width_and_depth());
         let inputs = shape.observations + shape.actions;
         let critic = Net::critic(inputs, width * settings.critic_width, depth, start.activation, random);
-        let pupil = Pupil::new(Net::new(start.layers, start.activation), vec![critic], 0.0, start.is_trained);
+        let nets = ActorCritic::new(Net::new(start.layers, start.activation), vec![critic], 0.0, start.is_trained);
         Self {
-            memory: Memory::new(shape, 1, settings.memory, settings.steps, settings.discount),
+            replay_buffer: ReplayBuffer::new(shape, 1, settings.memory, settings.steps, settings.discount),
             settings,
             shape,
-            pupil,
+            nets,
         }
     }
 
     fn gentleness(&self) -> f64 {
-        if self.pupil.is_gentle { self.settings.gentleness } else { 1.0 }
+        if self.nets.is_gentle { self.settings.gentleness } else { 1.0 }
     }
 
-    fn explore(&mut self, batch: &mut dyn Batch, random: &mut Pcg64Mcg) {
-        let (observations, noise) = (batch.observations(), (self.settings.noise * self.gentleness()) as f32);
-        let mut actions = self.pupil.actor.net.apply(&observations);
+    fn explore(&mut self, mdp: &mut dyn Mdp, random: &mut Pcg64Mcg) {
+        let (observations, noise) = (mdp.observations(), (self.settings.noise * self.gentleness()) as f32);
+        let mut actions = self.nets.actor.net.apply(&observations);
         for (index, (action, normal)) in
             actions.iter_mut().zip(normals(self.shape.worlds * self.shape.actions, random)).enumerate()
         {
             let deviation = noise * (index / self.shape.actions + 1) as f32 / self.shape.worlds as f32;
             *action = (action.tanh() + deviation * normal).clamp(-1.0, 1.0);
         }
-        let step = batch.step(&actions);
-        self.memory.add(&observations, &actions, &step.rewards, &step);
+        let step = mdp.step(&actions);
+        self.replay_buffer.add(&observations, &actions, &step.rewards, &step);
     }
 
-    fn update(&mut self, random: &mut Pcg64Mcg) {
+    fn update(&mut self, random: &mut Pcg64Mcg, log: &mut Log) {
         let (settings, actor_rate) = (&self.settings, self.settings.actor_rate * self.gentleness());
-        let Pupil { actor, critics, is_gentle, .. } = &mut self.pupil;
+        let ActorCritic { actor, critics, is_gentle, .. } = &mut self.nets;
         let critic = &mut critics[0];
 
         // y = r + γⁿ Q′(s′, μ′(s′))
         let with_target = |places: &Vec<usize>| {
-            let Sample { observations, actions, rewards, discounts, later } = self.memory.sample(places);
-            let next = actor.slow.forward(later.clone()).tanh();
-            (observations, actions, rewards + discounts * value(&critic.slow, later, next))
+            let Sample { observations, actions, rewards, discounts, later } = self.replay_buffer.sample(places);
+            let next = actor.target.forward(later.clone()).tanh();
+            (observations, actions, rewards + discounts * value(&critic.target, later, next))
         };
-        let shards: Vec<_> = self.memory.draw(settings.batch, random).par_iter().map(with_target).collect();
-        descend(&mut [critic], settings.critic_rate, &shards, |nets, (observations, actions, targets)| {
-            ((value(&nets[0], observations.clone(), actions.clone()) - targets.clone()).square().mean(), 0.0)
-        });
+        let shards: Vec<_> = self.replay_buffer.draw(settings.batch, random).par_iter().map(with_target).collect();
+        let (loss, [value_now]) =
+            descend(&mut [critic], settings.critic_rate, &shards, |nets, (observations, actions, targets)| {
+                let values = value(&nets[0], observations.clone(), actions.clone());
+                ((values.clone() - targets.clone()).square().mean(), [mean_of(&values)])
+            });
+        log.note("critic_loss", loss);
+        log.note("value", value_now);
         if !critic.steps().is_multiple_of(settings.delay) {
             return;
         }
         if !*is_gentle || critic.steps() > settings.warm_up {
-            descend(&mut [actor], actor_rate, &shards, |nets, (observations, ..)| {
+            let (loss, _) = descend(&mut [actor], actor_rate, &shards, |nets, (observations, ..)| {
                 let outputs = nets[0].forward(observations.clone());
                 let worth = value(&critic.net, observations.clone(), outputs.clone().tanh());
-                (outputs.square().mean() * settings.restraint - worth.mean(), 0.0)
+                (outputs.square().mean() * settings.restraint - worth.mean(), [])
             });
+            log.note("actor_loss", loss);
         }
-        [actor, critic].into_par_iter().for_each(|trainee| trainee.slow.approach(&trainee.net, settings.tau));
+        [actor, critic].into_par_iter().for_each(|trainable| trainable.target.approach(&trainable.net, settings.tau));
     }
 }
 
 impl Agent for Ddpg {
-    fn round(&mut self, batch: &mut dyn Batch, random: &mut Pcg64Mcg) {
-        self.explore(batch, random);
-        if self.memory.is_ready(self.settings.batch) {
-            (0..self.settings.updates).for_each(|_| self.update(random));
+    fn round(&mut self, mdp: &mut dyn Mdp, random: &mut Pcg64Mcg, log: &mut Log) {
+        self.explore(mdp, random);
+        if self.replay_buffer.is_ready(self.settings.batch) {
+            (0..self.settings.updates).for_each(|_| self.update(random, log));
         }
     }
 
     /// The target network is an average of the latest actors, and steadier than any of them.
     fn policy(&self) -> Vec<Layer> {
-        self.pupil.actor.slow.layers(self.shape.actions)
+        self.nets.actor.target.layers(self.shape.actions)
     }
 
-    fn pupil(&self) -> &Pupil {
-        &self.pupil
+    fn nets(&self) -> &ActorCritic {
+        &self.nets
     }
 
-    fn pupil_mut(&mut self) -> &mut Pupil {
-        &mut self.pupil
+    fn nets_mut(&mut self) -> &mut ActorCritic {
+        &mut self.nets
     }
 }

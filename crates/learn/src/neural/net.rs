@@ -3,7 +3,8 @@
 use burn::tensor::{Device, Tensor, TensorData, activation};
 use rand::{Rng, RngExt};
 use rayon::prelude::*;
-use sinew_control::network::{Activation, Layer};
+use sinew_control::Layer;
+use sinew_control::controller::network::Activation;
 
 /// A row for each sample.
 pub type Rows = Tensor<2>;
@@ -23,6 +24,12 @@ pub fn gather(flat: &[f32], width: usize, places: &[usize]) -> Rows {
 
 pub fn values<const D: usize>(tensor: Tensor<D>) -> Vec<f32> {
     tensor.into_data().try_into_vec().expect("every tensor here holds f32")
+}
+
+/// For the log. It takes no part in the gradient.
+pub fn mean_of(tensor: &Rows) -> f32 {
+    let values = values(tensor.clone().inner());
+    values.iter().sum::<f32>() / values.len() as f32
 }
 
 pub fn normals(count: usize, random: &mut impl Rng) -> Vec<f32> {

@@ -7,13 +7,15 @@ use burn::tensor::activation::log_sigmoid;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
-use sinew_control::network::Layer;
+use sinew_control::Layer;
+use sinew_model::settings;
+use sinew_model::signal::mean;
 
-use super::agent::{Agent, Pupil, Start};
-use super::batch::{Batch, Ending, Shape};
-use super::net::{Net, Rows, gather, normals, rows, shard_rows, values};
-use super::settings::settings;
-use super::trainee::{Trainee, descend};
+use super::agent::{ActorCritic, Agent, Start};
+use super::mdp::{Mdp, Shape, Transitions};
+use super::net::{Net, Rows, gather, mean_of, normals, rows, shard_rows, values};
+use super::trainable::{Trainable, descend};
+use crate::log::Log;
 
 settings!(Settings, Changes {
     /// Worlds that run at once.
@@ -55,19 +57,17 @@ settings!(Settings, Changes {
 pub struct Ppo {
     settings: Settings,
     shape: Shape,
-    pupil: Pupil,
+    nets: ActorCritic,
 }
 
 /// Step by step, a row for each world.
 #[derive(Default)]
-struct Rollout {
+struct Experience {
     observations: Vec<f32>,
     /// Before the tanh, or for switches 1 and -1.
     choices: Vec<f32>,
     outputs: Vec<f32>,
-    rewards: Vec<f32>,
-    endings: Vec<Ending>,
-    reached: Vec<f32>,
+    transitions: Transitions,
 }
 
 /// A Gaussian policy's last parameter is the logarithm of each deviation. One of switches has no such thing.
@@ -83,13 +83,19 @@ fn log_probabilities(outputs: Rows, log_deviations: Option<Rows>, choices: Rows)
     each.sum_dim(1)
 }
 
-/// `Aₜ = δₜ + γ λ Aₜ₊₁` within a trial, where `δₜ = rₜ + γ V(sₜ₊₁) - V(sₜ)`, and a fall leaves nothing to value.
-fn advantages(rollout: &Rollout, [now, next]: [&[f32]; 2], worlds: usize, discount: f32, lambda: f32) -> Vec<f32> {
+/// `Aₜ = δₜ + γ λ Aₜ₊₁` within an episode, where `δₜ = rₜ + γ V(sₜ₊₁) - V(sₜ)`, and a fall leaves nothing to value.
+fn advantages(
+    transitions: &Transitions,
+    [now, next]: [&[f32]; 2],
+    worlds: usize,
+    discount: f32,
+    lambda: f32,
+) -> Vec<f32> {
     let mut advantages = vec![0.0; now.len()];
-    for (index, &ending) in rollout.endings.iter().enumerate().rev() {
-        let ahead = if ending == Ending::Fall { 0.0 } else { next[index] };
-        let later = advantages.get(index + worlds).filter(|_| ending == Ending::None).unwrap_or(&0.0);
-        advantages[index] = rollout.rewards[index] + discount * (ahead + lambda * later) - now[index];
+    for index in (0..now.len()).rev() {
+        let ahead = if transitions.terminated[index] { 0.0 } else { next[index] };
+        let later = advantages.get(index + worlds).filter(|_| !transitions.is_last(index)).unwrap_or(&0.0);
+        advantages[index] = transitions.rewards[index] + discount * (ahead + lambda * later) - now[index];
     }
     advantages
 }
@@ -104,7 +110,7 @@ impl Ppo {
             actor.parameters.push(rows(vec![(settings.noise * gentleness).ln() as f32; shape.actions], shape.actions));
         }
         Self {
-            pupil: Pupil::new(
+            nets: ActorCritic::new(
                 actor,
                 vec![critic],
                 settings.rate * if start.is_trained { settings.first_rate } else { 1.0 },
@@ -115,43 +121,49 @@ impl Ppo {
         }
     }
 
-    fn explore(&self, batch: &mut dyn Batch, random: &mut Pcg64Mcg) -> Rollout {
-        let (actor, mut rollout) = (&self.pupil.actor.net, Rollout::default());
+    fn explore(&self, mdp: &mut dyn Mdp, random: &mut Pcg64Mcg) -> Experience {
+        let (actor, mut experience) = (&self.nets.actor.net, Experience::default());
         let deviations = log_deviations(actor).map(|logs| values(logs.exp()));
         for _ in 0..self.settings.horizon {
-            let observations = batch.observations();
+            let observations = mdp.observations();
             let outputs = actor.apply(&observations);
             let choices: Vec<f32> = match &deviations {
                 Some(deviations) => (outputs.iter().zip(deviations.iter().cycle()).zip(normals(outputs.len(), random)))
-                    .map(|((mean, deviation), normal)| mean + deviation * normal)
+                    .map(|((centre, deviation), normal)| centre + deviation * normal)
                     .collect(),
                 None => outputs
                     .iter()
                     .map(|logit| (1.0 / (1.0 + (-logit).exp()) - random.random::<f32>()).signum())
                     .collect(),
             };
-            let step = batch.step(&choices.iter().map(|choice| choice.tanh()).collect::<Vec<_>>());
-            rollout.observations.extend(observations);
-            rollout.choices.extend(choices);
-            rollout.outputs.extend(outputs);
-            rollout.rewards.extend(step.rewards);
-            rollout.endings.extend(step.endings);
-            rollout.reached.extend(step.reached);
+            let step = mdp.step(&choices.iter().map(|choice| choice.tanh()).collect::<Vec<_>>());
+            experience.observations.extend(observations);
+            experience.choices.extend(choices);
+            experience.outputs.extend(outputs);
+            experience.transitions.extend(step);
         }
-        rollout
+        experience
     }
 
-    fn learn(&mut self, rollout: Rollout, random: &mut Pcg64Mcg) {
-        let (settings, Shape { worlds, observations: seen, actions: done }) = (&self.settings, self.shape);
-        let Pupil { actor, critics, dial: rate, is_gentle, .. } = &mut self.pupil;
+    fn learn(&mut self, experience: Experience, random: &mut Pcg64Mcg, log: &mut Log) {
+        let (settings, Shape { worlds, observations: seen, actions: done, .. }) = (&self.settings, self.shape);
+        let ActorCritic { actor, critics, adapted: rate, is_gentle, .. } = &mut self.nets;
         let critic = &mut critics[0];
-        let [now, next] = [&rollout.observations, &rollout.reached].map(|observations| critic.net.apply(observations));
-        let mut advantages =
-            advantages(&rollout, [&now, &next], worlds, settings.discount as f32, settings.lambda as f32);
+        let [now, next] = [&experience.observations, &experience.transitions.reached]
+            .map(|observations| critic.net.apply(observations));
+        let mut advantages = advantages(
+            &experience.transitions,
+            [&now, &next],
+            worlds,
+            settings.discount as f32,
+            settings.lambda as f32,
+        );
+        log.note("value", mean(now.iter().copied().map(f64::from)));
         let returns: Vec<_> = advantages.iter().zip(now).map(|(advantage, value)| advantage + value).collect();
         standardise(&mut advantages);
-        let [outputs, choices] = [rollout.outputs, rollout.choices.clone()].map(|part| rows(part, done));
+        let [outputs, choices] = [experience.outputs, experience.choices.clone()].map(|part| rows(part, done));
         let old = values(log_probabilities(outputs, log_deviations(&actor.net), choices));
+        log.note("entropy", -mean(old.iter().copied().map(f64::from)) / done as f64);
 
         let (mut order, mut divergence) = (Vec::from_iter(0..returns.len()), 0.0);
         let is_warming_up = *is_gentle && critic.steps() < settings.warm_up;
@@ -162,16 +174,17 @@ impl Ppo {
             order.shuffle(random);
             for batch in order.chunks(order.len().div_ceil(order.len().div_ceil(settings.batch))) {
                 let shards: Vec<_> = batch.chunks(shard_rows(batch.len())).collect();
-                let observations = |places| gather(&rollout.observations, seen, places);
+                let observations = |places| gather(&experience.observations, seen, places);
                 if is_warming_up {
-                    descend(&mut [critic], settings.rate, &shards, |nets, it| {
-                        (critic_loss(&nets[0], observations(it), it), 0.0)
+                    let (loss, _) = descend(&mut [critic], settings.rate, &shards, |nets, it| {
+                        (critic_loss(&nets[0], observations(it), it), [])
                     });
+                    log.note("critic_loss", loss);
                     continue;
                 }
                 // Equations 7 and 9. The entropy is estimated as -r log π, from these very samples.
-                divergence = descend(&mut [actor, critic], *rate, &shards, |nets, places| {
-                    let (observations, choices) = (observations(places), gather(&rollout.choices, done, places));
+                let (loss, [change, actor_loss]) = descend(&mut [actor, critic], *rate, &shards, |nets, places| {
+                    let (observations, choices) = (observations(places), gather(&experience.choices, done, places));
                     let logs =
                         log_probabilities(nets[0].forward(observations.clone()), log_deviations(&nets[0]), choices);
                     let change = logs.clone() - gather(&old, 1, places);
@@ -179,11 +192,16 @@ impl Ppo {
                     let advantages = gather(&advantages, 1, places) - logs.clone().inner() * settings.entropy;
                     let clipped = ratios.clone().clamp(1.0 - settings.clip, 1.0 + settings.clip) * advantages.clone();
                     let divergence = (ratios.clone().inner() - change.inner() - 1.0).mean().into_scalar::<f32>();
+                    let objective = (ratios * advantages).min_pair(clipped);
                     (
-                        critic_loss(&nets[1], observations, places) - (ratios * advantages).min_pair(clipped).mean(),
-                        divergence,
+                        critic_loss(&nets[1], observations, places) - objective.clone().mean(),
+                        [divergence, -mean_of(&objective)],
                     )
                 });
+                divergence = change;
+                log.note("actor_loss", actor_loss);
+                log.note("critic_loss", loss - actor_loss);
+                log.note("kl_divergence", divergence);
             }
         }
         if settings.divergence > 0.0 && !is_warming_up {
@@ -199,23 +217,23 @@ fn standardise(values: &mut [f32]) {
 }
 
 impl Agent for Ppo {
-    fn round(&mut self, batch: &mut dyn Batch, random: &mut Pcg64Mcg) {
-        let rollout = self.explore(batch, random);
-        self.learn(rollout, random);
-        let Trainee { net, slow, .. } = &mut self.pupil.actor;
-        slow.approach(net, 1.0 - self.settings.averaging);
+    fn round(&mut self, mdp: &mut dyn Mdp, random: &mut Pcg64Mcg, log: &mut Log) {
+        let experience = self.explore(mdp, random);
+        self.learn(experience, random, log);
+        let Trainable { net, target, .. } = &mut self.nets.actor;
+        target.approach(net, 1.0 - self.settings.averaging);
     }
 
     fn policy(&self) -> Vec<Layer> {
-        self.pupil.actor.slow.layers(self.shape.actions)
+        self.nets.actor.target.layers(self.shape.actions)
     }
 
-    fn pupil(&self) -> &Pupil {
-        &self.pupil
+    fn nets(&self) -> &ActorCritic {
+        &self.nets
     }
 
-    fn pupil_mut(&mut self) -> &mut Pupil {
-        &mut self.pupil
+    fn nets_mut(&mut self) -> &mut ActorCritic {
+        &mut self.nets
     }
 }
 
@@ -227,17 +245,14 @@ mod tests {
     /// So δ is 1 at every step, but for a fall at the second, where it is 1 - 2.
     #[test]
     fn advantages_have_the_worked_values_and_a_time_limit_is_no_fall() {
-        let worked = |ending| {
-            let rollout = Rollout {
-                rewards: vec![1.0; 3],
-                endings: vec![Ending::None, ending, Ending::None],
-                ..Rollout::default()
-            };
-            advantages(&rollout, [&[1.0, 2.0, 4.0], &[2.0, 4.0, 8.0]], 1, 0.5, 0.5)
+        let worked = |terminated, truncated| {
+            let [terminated, truncated] = [terminated, truncated].map(|ends| vec![false, ends, false]);
+            let transitions = Transitions { rewards: vec![1.0; 3], terminated, truncated, ..Transitions::default() };
+            advantages(&transitions, [&[1.0, 2.0, 4.0], &[2.0, 4.0, 8.0]], 1, 0.5, 0.5)
         };
-        assert_eq!(worked(Ending::None), [1.3125, 1.25, 1.0]);
-        assert_eq!(worked(Ending::TimeLimit), [1.25, 1.0, 1.0]);
-        assert_eq!(worked(Ending::Fall), [0.75, -1.0, 1.0]);
+        assert_eq!(worked(false, false), [1.3125, 1.25, 1.0]);
+        assert_eq!(worked(false, true), [1.25, 1.0, 1.0]);
+        assert_eq!(worked(true, false), [0.75, -1.0, 1.0]);
     }
 
     /// log N(0.8; 0.3, 0.5) = -0.725791 and log N(0; 0, 1) = -0.918939. A logit of log 3 is on 3 times in 4.

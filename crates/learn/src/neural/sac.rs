@@ -9,15 +9,16 @@ use std::f32::consts::TAU;
 use burn::tensor::Tensor;
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
-use sinew_control::network::Layer;
+use sinew_control::Layer;
+use sinew_model::settings;
 
-use super::agent::{Agent, Pupil, Start};
-use super::batch::{Batch, Shape};
-use super::memory::{Memory, Sample};
-use super::net::{Net, Rows, normals, rows, shard_rows, values};
+use super::agent::{ActorCritic, Agent, Start};
+use super::mdp::{Mdp, Shape};
+use super::net::{Net, Rows, mean_of, normals, rows, shard_rows, values};
+use super::replay_buffer::{ReplayBuffer, Sample};
 use super::segments::Segments;
-use super::settings::settings;
-use super::trainee::descend;
+use super::trainable::descend;
+use crate::log::Log;
 
 settings!(Settings, Changes {
     /// Worlds that run at once.
@@ -80,8 +81,8 @@ const EPSILON: f32 = 1e-3;
 pub struct Sac {
     settings: Settings,
     shape: Shape,
-    pupil: Pupil,
-    memory: Memory,
+    nets: ActorCritic,
+    replay_buffer: ReplayBuffer,
     segments: Option<Segments>,
     anchor: Option<Net>,
 }
@@ -94,6 +95,9 @@ struct Shard {
     targets: Rows,
     weights: Option<Rows>,
     normals: Rows,
+    /// For the log: the means of the targets, and of the entropy of one action.
+    value: f32,
+    entropy: f32,
 }
 
 /// The actor's outputs are every μ and then every log σ.
@@ -147,12 +151,12 @@ impl Sac {
         for (part, first) in actor.parameters.iter_mut().rev().zip([deviation.ln(), 0.0]) {
             *part = Tensor::cat(vec![part.clone(), part.full_like(first)], 1);
         }
-        let mut pupil = Pupil::new(actor, critics, settings.temperature.ln(), start.is_trained);
+        let mut nets = ActorCritic::new(actor, critics, settings.temperature.ln(), start.is_trained);
         let is_split = settings.splits_terms && !start.terms.is_empty();
         if is_split {
-            pupil.set_terms(&[&start.terms[..], &["entropy".into()]].concat());
+            nets.set_terms(&[&start.terms[..], &["entropy".into()]].concat());
         }
-        let memory = Memory::new(
+        let replay_buffer = ReplayBuffer::new(
             shape,
             if is_split { start.terms.len() } else { 1 },
             settings.memory,
@@ -160,31 +164,35 @@ impl Sac {
             settings.discount,
         );
         let segments = (settings.segment > 0).then(|| Segments::new(shape.worlds, settings.segment));
-        Self { settings, shape, pupil, memory, segments, anchor: None }
+        Self { settings, shape, nets, replay_buffer, segments, anchor: None }
     }
 
-    fn explore(&mut self, batch: &mut dyn Batch, random: &mut Pcg64Mcg) {
-        let (observations, Shape { worlds, actions: count, .. }) = (batch.observations(), self.shape);
-        let outputs = rows(self.pupil.actor.net.apply(&observations), 2 * count);
+    fn explore(&mut self, mdp: &mut dyn Mdp, random: &mut Pcg64Mcg) {
+        let (observations, Shape { worlds, actions: count, .. }) = (mdp.observations(), self.shape);
+        let outputs = rows(self.nets.actor.net.apply(&observations), 2 * count);
         let actions = values(squash(outputs, rows(normals(worlds * count, random), count)).0);
-        let step = batch.step(&actions);
-        let rewards = if self.pupil.terms.is_empty() { &step.rewards } else { &step.terms };
-        let completed = self.memory.add(&observations, &actions, rewards, &step);
+        let step = mdp.step(&actions);
+        let rewards = if self.nets.terms.is_empty() { &step.rewards } else { &step.terms };
+        let completed = self.replay_buffer.add(&observations, &actions, rewards, &step);
         if let Some(segments) = &mut self.segments {
-            segments.add(completed, &step.endings, self.memory.oldest());
+            segments.add(completed, |world| step.is_last(world), self.replay_buffer.oldest());
         }
     }
 
     /// Equations 3 and 5: y = r + γⁿ (min Q′(s′, a′) - α log π(a′ | s′))
     fn shard(&self, places: &[usize], weights: Option<&[f32]>, [normals, later_normals]: [Rows; 2]) -> Shard {
-        let (Pupil { actor, critics, terms, dial: log_temperature, .. }, rescales) =
-            (&self.pupil, self.settings.rescales);
-        let Sample { observations, actions, rewards, discounts, later } = self.memory.sample(places);
+        let (ActorCritic { actor, critics, terms, adapted: log_temperature, .. }, rescales) =
+            (&self.nets, self.settings.rescales);
+        let Sample { observations, actions, rewards, discounts, later } = self.replay_buffer.sample(places);
         let (next, log_densities) = squash(actor.net.forward(later.clone()), later_normals);
+        let entropy = -mean_of(&log_densities) / self.shape.actions as f32;
         let bonus = discounts.clone() * log_densities * -log_temperature.exp();
         let earned = if terms.is_empty() { rewards + bonus } else { Tensor::cat(vec![rewards, bonus], 1) };
-        let targets = earned + discounts * lesser_values([&critics[0].slow, &critics[1].slow], later, next, rescales);
+        let targets =
+            earned + discounts * lesser_values([&critics[0].target, &critics[1].target], later, next, rescales);
         Shard {
+            value: mean_of(&targets) * targets.dims()[1] as f32,
+            entropy,
             inputs: Tensor::cat(vec![observations.clone(), actions], 1),
             targets: if rescales { rescaled(targets) } else { targets },
             weights: weights.map(|weights| rows(weights.to_vec(), 1)),
@@ -194,9 +202,10 @@ impl Sac {
     }
 
     fn draw(&mut self, random: &mut Pcg64Mcg) -> Vec<Shard> {
-        let (batch, count, critic) = (self.settings.batch, self.shape.actions, &self.pupil.critics[0]);
+        let (batch, count, critic) = (self.settings.batch, self.shape.actions, &self.nets.critics[0]);
         let draw = self.segments.as_ref().map(|segments| segments.draw(batch, critic.steps(), random));
-        let places = draw.as_ref().map_or_else(|| self.memory.draw(batch, random).concat(), |draw| draw.places.clone());
+        let places =
+            draw.as_ref().map_or_else(|| self.replay_buffer.draw(batch, random).concat(), |draw| draw.places.clone());
         let size = shard_rows(places.len());
         let with_normals = |(index, places): (usize, &[usize])| {
             (
@@ -217,16 +226,27 @@ impl Sac {
         shards
     }
 
-    fn update(&mut self, random: &mut Pcg64Mcg) {
+    fn update(&mut self, random: &mut Pcg64Mcg, log: &mut Log) {
         let shards = self.draw(random);
         let (settings, count) = (&self.settings, self.shape.actions);
-        let Pupil { actor, critics, dial: log_temperature, is_gentle, .. } = &mut self.pupil;
+        let ActorCritic { actor, critics, adapted: log_temperature, is_gentle, .. } = &mut self.nets;
         let ([first, second], temperature) = (critics.first_chunk_mut().expect("there are two"), log_temperature.exp());
-        descend(&mut [first, second], settings.critic_rate, &shards, |nets, Shard { inputs, targets, weights, .. }| {
-            let squares = |critic: &Net| (critic.forward(inputs.clone()) - targets.clone()).square();
-            let losses = squares(&nets[0]) + squares(&nets[1]);
-            (weights.iter().fold(losses, |losses, weights| losses * weights.clone()).mean(), 0.0)
-        });
+        let (loss, _) = descend(
+            &mut [first, second],
+            settings.critic_rate,
+            &shards,
+            |nets, Shard { inputs, targets, weights, .. }| {
+                let squares = |critic: &Net| (critic.forward(inputs.clone()) - targets.clone()).square();
+                let losses = squares(&nets[0]) + squares(&nets[1]);
+                (weights.iter().fold(losses, |losses, weights| losses * weights.clone()).mean(), [])
+            },
+        );
+        log.note("critic_loss", loss);
+        log.note("temperature", temperature);
+        for shard in &shards {
+            log.note("value", shard.value);
+            log.note("entropy", shard.entropy);
+        }
         if !first.steps().is_multiple_of(settings.delay) {
             return;
         }
@@ -236,50 +256,56 @@ impl Sac {
             let anchor =
                 (*is_gentle && settings.anchoring > 0.0).then(|| self.anchor.get_or_insert_with(|| actor.net.clone()));
             let anchor = anchor.map(|anchor| (anchor.approach(&actor.net, ANCHOR_DRIFT), &*anchor).1);
-            let entropy = descend(&mut [actor], rate, &shards, |nets, Shard { observations, normals, .. }| {
-                let outputs = nets[0].forward(observations.clone());
-                let (actions, log_densities) = squash(outputs.clone(), normals.clone());
-                let worth = lesser_values([&first.net, &second.net], observations.clone(), actions, settings.rescales)
-                    .sum_dim(1);
-                let entropy = -log_densities.clone().inner().mean().into_scalar::<f32>();
-                let straying =
-                    anchor.map(|anchor| (outputs - anchor.forward(observations.clone())).square().sum_dim(1));
-                let costs = straying
-                    .into_iter()
-                    .fold(log_densities * temperature - worth, |sum, it| sum + it * settings.anchoring);
-                (costs.mean(), entropy)
-            });
+            let (loss, [entropy]) =
+                descend(&mut [actor], rate, &shards, |nets, Shard { observations, normals, .. }| {
+                    let outputs = nets[0].forward(observations.clone());
+                    let (actions, log_densities) = squash(outputs.clone(), normals.clone());
+                    let worth =
+                        lesser_values([&first.net, &second.net], observations.clone(), actions, settings.rescales)
+                            .sum_dim(1);
+                    let entropy = -log_densities.clone().inner().mean().into_scalar::<f32>();
+                    let straying =
+                        anchor.map(|anchor| (outputs - anchor.forward(observations.clone())).square().sum_dim(1));
+                    let costs = straying
+                        .into_iter()
+                        .fold(log_densities * temperature - worth, |sum, it| sum + it * settings.anchoring);
+                    (costs.mean(), [entropy])
+                });
+            log.note("actor_loss", loss);
             // Equation 18, as a step in log α.
             *log_temperature += settings.temperature_rate * (settings.entropy - f64::from(entropy) / count as f64);
         }
-        [actor, first, second].into_par_iter().for_each(|trainee| trainee.slow.approach(&trainee.net, settings.tau));
+        [actor, first, second]
+            .into_par_iter()
+            .for_each(|trainable| trainable.target.approach(&trainable.net, settings.tau));
     }
 }
 
 impl Agent for Sac {
-    fn round(&mut self, batch: &mut dyn Batch, random: &mut Pcg64Mcg) {
-        self.explore(batch, random);
-        if self.memory.is_ready(self.settings.batch.min(512)) && self.segments.as_ref().is_none_or(|it| !it.is_empty())
+    fn round(&mut self, mdp: &mut dyn Mdp, random: &mut Pcg64Mcg, log: &mut Log) {
+        self.explore(mdp, random);
+        if self.replay_buffer.is_ready(self.settings.batch.min(512))
+            && self.segments.as_ref().is_none_or(|it| !it.is_empty())
         {
-            (0..self.settings.updates).for_each(|_| self.update(random));
+            (0..self.settings.updates).for_each(|_| self.update(random, log));
         }
     }
 
     /// An average of the latest actors is steadier than any of them.
     fn policy(&self) -> Vec<Layer> {
-        self.pupil.actor.slow.layers(self.shape.actions)
+        self.nets.actor.target.layers(self.shape.actions)
     }
 
-    fn memory(&self) -> Option<&Memory> {
-        Some(&self.memory)
+    fn replay_buffer(&self) -> Option<&ReplayBuffer> {
+        Some(&self.replay_buffer)
     }
 
-    fn pupil(&self) -> &Pupil {
-        &self.pupil
+    fn nets(&self) -> &ActorCritic {
+        &self.nets
     }
 
-    fn pupil_mut(&mut self) -> &mut Pupil {
-        &mut self.pupil
+    fn nets_mut(&mut self) -> &mut ActorCritic {
+        &mut self.nets
     }
 }
 

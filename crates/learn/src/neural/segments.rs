@@ -5,8 +5,6 @@ use std::ops::Range;
 use rand::distr::weighted::WeightedIndex;
 use rand::{Rng, RngExt};
 
-use super::batch::Ending;
-
 /// A segment's priority is this share of its largest error, and the rest of its mean error.
 const ETA: f32 = 0.9;
 /// The exponent of the priorities, and of the weights that make up for them, rises from and to these.
@@ -14,7 +12,7 @@ const EXPONENTS: [f32; 2] = [0.1, 0.9];
 const RISING_UPDATES: f32 = 3000.0;
 
 struct Segment {
-    /// Of one world's transitions in the [`Memory`](super::memory::Memory), in order.
+    /// Of one world's transitions in the [`ReplayBuffer`](super::replay_buffer::ReplayBuffer), in order.
     places: Vec<usize>,
     priority: f32,
 }
@@ -43,9 +41,9 @@ impl Segments {
     }
 
     /// A new segment has the highest priority, so that it is soon looked at.
-    pub fn add(&mut self, completed: Vec<Range<usize>>, endings: &[Ending], oldest: usize) {
+    pub fn add(&mut self, completed: Vec<Range<usize>>, is_last: impl Fn(usize) -> bool, oldest: usize) {
         let priority = self.all.iter().map(|it| it.priority).reduce(f32::max).unwrap_or(1.0);
-        for (((places, fresh), completed), &ending) in self.open.iter_mut().zip(completed).zip(endings) {
+        for (world, ((places, fresh), completed)) in self.open.iter_mut().zip(completed).enumerate() {
             for place in completed {
                 places.push(place);
                 *fresh += 1;
@@ -54,7 +52,7 @@ impl Segments {
                     (*places, *fresh) = (places.split_off(self.length.div_ceil(2)), 0);
                 }
             }
-            if ending != Ending::None {
+            if is_last(world) {
                 let last = Segment { places: std::mem::take(places), priority };
                 self.all.extend((std::mem::take(fresh) > 0).then_some(last));
             }
@@ -93,12 +91,11 @@ impl Segments {
 mod tests {
     use super::*;
 
-    /// One world, with trials of 7 and then 6 steps.
+    /// One world, with episodes of 7 and then 6 steps.
     fn two_trials() -> Segments {
         let mut segments = Segments::new(1, 4);
         for place in 0..13 {
-            let ending = if [6, 12].contains(&place) { Ending::Fall } else { Ending::None };
-            segments.add(Vec::from_iter(std::iter::once(place..place + 1)), &[ending], 0);
+            segments.add(Vec::from_iter(std::iter::once(place..place + 1)), |_| [6, 12].contains(&place), 0);
         }
         segments
     }
@@ -114,7 +111,7 @@ mod tests {
         let mut segments = two_trials();
         segments.reprioritise(&Draw { segments: vec![0], places: vec![], weights: vec![] }, &[10.0, 0.0, 0.0, 30.0]);
         let odds = (0.9 * 30.0 + 0.1 * 10.0_f32).powf(0.9);
-        let draw = segments.draw(80_000, 3000, &mut sinew_control::random_stream(1, 0));
+        let draw = segments.draw(80_000, 3000, &mut sinew_model::random_stream(1, 0));
         let share = draw.segments.iter().filter(|&&index| index == 0).count() as f32 / 20_000.0;
         assert!((share - odds / (odds + 4.0)).abs() < 0.01, "{share}");
         let weight = draw.weights[draw.places.iter().position(|&place| place == 0).unwrap()];

@@ -1,18 +1,23 @@
 //! Each method on a small problem with a known optimum, and a brain's forward pass against burn's.
 
+use std::collections::BTreeMap;
+
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
-use sinew_control::network::{Activation, Drive, Senses};
-use sinew_control::{Network, random_stream};
+use sinew_control::Network;
+use sinew_control::controller::network::{Activation, Drive, Senses};
+use sinew_model::random_stream;
 use sinew_physics::Lanes;
 
-use super::agent::{Pupil, Start};
-use super::batch::{Batch, Ending, Shape, Step};
+use super::Settings;
+use super::agent::{ActorCritic, Start};
+use super::mdp::{Mdp, Shape, Transitions};
 use super::net::{Net, normals, random_layers};
-use super::{Settings, agent};
+use super::reinforcement::agent;
 use crate::Method;
+use crate::log::Log;
 
-const SHAPE: Shape = Shape { worlds: 64, observations: 1, actions: 1 };
+const SHAPE: Shape = Shape { worlds: 64, observations: 1, actions: 1, terms: 0 };
 const DISCOUNT: f64 = 0.9;
 
 /// A linear-quadratic regulator: x′ = x + a, and the reward is -(x² + a²). Trials are cut short after two steps,
@@ -23,32 +28,29 @@ struct Regulator {
     random: Pcg64Mcg,
 }
 
-impl Batch for Regulator {
-    fn shape(&self) -> Shape {
-        SHAPE
-    }
-
+impl Mdp for Regulator {
     fn observations(&self) -> Vec<f32> {
         self.states.clone()
     }
 
-    fn step(&mut self, actions: &[f32]) -> Step {
+    fn step(&mut self, actions: &[f32]) -> Transitions {
         let pairs = || self.states.iter().zip(actions);
         let (rewards, reached): (_, Vec<_>) = pairs().map(|(x, a)| (-(x * x + a * a), x + a)).unzip();
         self.steps += 1;
         let is_cut = self.steps.is_multiple_of(2);
         self.states = reached.iter().map(|&x| if is_cut { self.random.random_range(-1.0..1.0) } else { x }).collect();
-        Step {
+        Transitions {
             rewards,
             terms: Vec::new(),
-            endings: vec![if is_cut { Ending::TimeLimit } else { Ending::None }; SHAPE.worlds],
+            terminated: vec![false; SHAPE.worlds],
+            truncated: vec![is_cut; SHAPE.worlds],
             reached,
         }
     }
 }
 
-/// The actions at x = -0.7 and 0.7.
-fn learned(method: Method, rounds: usize, on_off: bool) -> Vec<f32> {
+/// The actions at x = -0.7 and 0.7, and what was logged over the last tenth of the rounds.
+fn learned(method: Method, rounds: usize, on_off: bool) -> (Vec<f32>, BTreeMap<&'static str, f64>) {
     let (mut settings, mut random) = (Settings::default(), random_stream(1, 0));
     (settings.ppo.discount, settings.sac.discount, settings.ddpg.discount) = (DISCOUNT, DISCOUNT, DISCOUNT);
     (settings.sac.steps, settings.ddpg.steps, settings.sac.entropy, settings.ppo.on_off) = (1, 1, -1.0, on_off);
@@ -57,23 +59,32 @@ fn learned(method: Method, rounds: usize, on_off: bool) -> Vec<f32> {
         Start { shape: SHAPE, layers: &layers, activation: Activation::Relu, is_trained: false, terms: Vec::new() };
     let mut agent = agent(method, &settings, &start, &mut random);
     let mut worlds = Regulator { states: vec![0.0; SHAPE.worlds], steps: 0, random: random_stream(2, 0) };
-    (0..rounds).for_each(|_| agent.round(&mut worlds, &mut random));
-    Net::new(&agent.policy(), Activation::Relu).apply(&[-0.7, 0.7]).into_iter().map(f32::tanh).collect()
+    let mut log = Log::default();
+    (0..rounds - rounds / 10).for_each(|_| agent.round(&mut worlds, &mut random, &mut Log::default()));
+    (0..rounds / 10).for_each(|_| agent.round(&mut worlds, &mut random, &mut log));
+    (Net::new(&agent.policy(), Activation::Relu).apply(&[-0.7, 0.7]).into_iter().map(f32::tanh).collect(), log.means())
 }
 
 /// The value is -P x², where P = 1 + γP / (1 + γP), so P = 1.5884. The best action is -(P - 1) x.
 #[test]
 fn each_method_finds_the_optimal_regulator() {
     for (method, rounds) in [(Method::Ddpg, 2500), (Method::Sac, 2500), (Method::Ppo, 150)] {
-        let actions = learned(method, rounds, false);
+        let (actions, logged) = learned(method, rounds, false);
         let best = 0.5884 * 0.7;
         assert!((actions[0] - best).abs() < 0.04 && (actions[1] + best).abs() < 0.04, "{method}: {actions:?}");
+
+        // The mean of x² is 1/3 at a start, and a sixth of that a step later, so the value is about -0.31, less what exploring costs.
+        assert!(
+            method.metrics().iter().all(|metric| logged[metric].is_finite()) && logged.len() == method.metrics().len()
+        );
+        assert!((-1.2..-0.25).contains(&logged["value"]) && logged["critic_loss"] < 0.05, "{method}: {logged:?}");
+        assert!(method != Method::Sac || (logged["entropy"] + 1.0).abs() < 0.3, "{logged:?}");
     }
 }
 
 #[test]
 fn with_switches_ppo_pushes_towards_the_middle() {
-    let actions = learned(Method::Ppo, 40, true);
+    let (actions, _) = learned(Method::Ppo, 40, true);
     assert!(actions[0] > 0.9 && actions[1] < -0.9, "{actions:?}");
 }
 
@@ -107,11 +118,11 @@ fn a_brain_decides_as_burn_does() {
 fn adding_or_removing_a_term_leaves_the_other_outputs_unchanged() {
     let mut random = random_stream(4, 0);
     let net = Net::new(&random_layers(&[5, 16, 3], 1.0, &mut random), Activation::Relu);
-    let (mut pupil, inputs) = (Pupil::new(net.clone(), vec![net], 0.0, false), normals(5, &mut random));
-    pupil.terms = ["speed", "effort", "entropy"].map(String::from).into();
-    let before = pupil.critics[0].net.apply(&inputs);
-    pupil.set_terms(&["effort", "pelvis yaw", "entropy"].map(String::from));
-    for critic in [&pupil.critics[0].net, &pupil.critics[0].slow] {
+    let (mut nets, inputs) = (ActorCritic::new(net.clone(), vec![net], 0.0, false), normals(5, &mut random));
+    nets.terms = ["speed", "effort", "entropy"].map(String::from).into();
+    let before = nets.critics[0].net.apply(&inputs);
+    nets.set_terms(&["effort", "pelvis yaw", "entropy"].map(String::from));
+    for critic in [&nets.critics[0].net, &nets.critics[0].target] {
         assert_eq!(critic.apply(&inputs), [before[1], 0.0, before[2]]);
     }
     assert!(before.iter().all(|value| value.abs() > 0.01));

@@ -1,5 +1,6 @@
 //! The parts of a walking human, found by the usual names of OpenSim's gait models.
 
+use crate::body::Kind;
 use crate::{Body, Result, require};
 
 /// Muscles that do one job.
@@ -57,6 +58,13 @@ pub struct Leg {
     pub groups: [Vec<usize>; 11],
 }
 
+impl Group {
+    /// As the muscles of Learn to Move are named, but for their side.
+    pub fn names() -> [&'static str; 11] {
+        STEMS.map(|stems| stems[0])
+    }
+}
+
 impl Leg {
     pub fn joints(&self) -> [usize; 3] {
         [self.hip, self.knee, self.ankle]
@@ -66,6 +74,7 @@ impl Leg {
 impl Legs {
     /// Refuses with a list of all that is missing.
     pub fn of(body: &Body) -> Result<Self> {
+        require!(body.kind == Kind::OpenSim, "is a creature, and this needs a human or an OpenSim gait model");
         let find = |name: &str| body.coordinate(name).filter(|&it| body.is_free(it));
         let mut missing = Vec::new();
         let mut need =

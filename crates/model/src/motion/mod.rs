@@ -10,6 +10,8 @@ use std::path::Path;
 
 use glam::FloatExt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::signal::{bracket, quantile, unwrapped};
 use crate::sto::escaped;
 use crate::{Body, Result, Table, refuse, require};
@@ -27,7 +29,7 @@ const SAME_TIME: f64 = 1e-6;
 const MAX_VALUE: f64 = 1e6;
 
 /// The state of one body at one time.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Frame {
     pub coordinates: Vec<f64>,
     pub speeds: Vec<f64>,

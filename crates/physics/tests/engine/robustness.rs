@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use sinew_model::creature::generate;
 use sinew_model::{Arena, Body, BodySource};
-use sinew_physics::{Anatomy, Ground, InstructionSet, LANES, Lanes, Model, Recording, Worlds, default_steps_per_tick};
+use sinew_physics::{Anatomy, BodyState, Ground, InstructionSet, LANES, Lanes, Model, Worlds, default_steps_per_tick};
 
 use crate::{Rig, TY, creature, starter};
 
@@ -175,7 +175,7 @@ fn a_saved_state_goes_on_with_the_same_bits_on_every_instruction_set() {
             let mut rows = [&mut original].into_iter().chain(&mut restored).map(|worlds| {
                 thrash(worlds, beats);
                 let forces = worlds.readings().links.iter().map(|link| link.ground_force).collect::<Vec<_>>();
-                (Vec::from_iter((0..LANES).map(|world| Recording::values(worlds, world))), forces)
+                (Vec::from_iter((0..LANES).map(|world| BodyState::of(worlds, world))), forces)
             });
             let expected = rows.next().unwrap();
             rows.for_each(|rows| assert_eq!(rows, expected, "{} on {arena}", body.name));

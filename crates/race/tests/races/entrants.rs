@@ -1,6 +1,9 @@
 //! An entrant brings a body and a controller, and nothing else.
 
-use sinew_control::Brain;
+use sinew_env::Brain;
+use sinew_env::task::imitate::Imitate;
+use sinew_env::task::walk::Walk;
+use sinew_model::Reference;
 use sinew_model::{Arena, Result};
 use sinew_physics::InstructionSet;
 use sinew_race::{Entrant, FRAME_SECONDS, Race, Replay, Rules};
@@ -15,7 +18,7 @@ fn limp(body: &str) -> Entrant {
         controller: Rhythm((period: 1, tempo: 0, first_phase: 0, tone: 0, limbs: [], reflexes: [])),
         arena: (format: 1, name: "flat"), body: {body})"#
     );
-    Brain::parse(&text).map(|(brain, body)| Entrant::new(&brain, body)).unwrap()
+    Brain::parse(&text).map(|brain| Entrant::new(&brain)).unwrap()
 }
 
 /// An OpenSim ball in a plane, with these extra elements in its model, its forces and its coordinate `x`.
@@ -68,15 +71,15 @@ fn a_models_own_gravity_floor_speed_place_and_springs_get_it_nowhere() {
 
 #[test]
 fn a_human_starts_at_a_walk_whatever_its_brain_asks_for() {
-    let (mut runner, body) = Brain::open("human".as_ref()).unwrap();
-    runner.terms.speed = Some(3.0);
-    let (mut flyer, _) = Brain::open_for("human".as_ref(), &arena("lab-ramp")).unwrap();
-    let x = body.coordinate("pelvis_tx").unwrap();
-    (0_u16..)
-        .zip(&mut flyer.terms.reference.as_mut().unwrap().rows)
-        .for_each(|(row, it)| it[x] = f32::from(row.min(9)));
+    let mut runner = Brain::open("human".as_ref()).unwrap();
+    runner.scenario.task = Walk { speed: 3.0 }.into();
+    let mut flyer = Brain::open_for("human".as_ref(), &arena("lab-ramp")).unwrap();
+    let x = flyer.scenario.body.coordinate("pelvis_tx").unwrap();
+    let mut reference = Reference::clone(&flyer.scenario.guidance().reference.unwrap());
+    (0_u16..).zip(&mut reference.rows).for_each(|(row, it)| it[x] = f32::from(row.min(9)));
+    flyer.scenario.task = Imitate { reference: Some(reference.into()) }.into();
     for brain in [runner, flyer] {
-        let replay = race(vec![Entrant::new(&brain, body.clone())], arena("sprint"), 0, 0.2).unwrap();
+        let replay = race(vec![Entrant::new(&brain)], arena("sprint"), 0, 0.2).unwrap();
         let speed = (centre(&replay, 1, 0) - centre(&replay, 0, 0)).x / FRAME_SECONDS;
         assert!((0.5..1.6).contains(&speed), "{speed} m/s");
     }

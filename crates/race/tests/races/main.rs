@@ -4,7 +4,7 @@ mod entrants;
 mod racing;
 mod strangers;
 
-use sinew_control::Brain;
+use sinew_env::Brain;
 use sinew_model::Arena;
 use sinew_physics::InstructionSet;
 use sinew_race::{Entrant, Race, Replay, Rules};
@@ -15,7 +15,7 @@ fn arena(name: &str) -> Arena {
 
 /// With the brains that they learned on the flat.
 fn starters(names: &str) -> Vec<Entrant> {
-    let entrant = |name: &str| Brain::open(name.as_ref()).map(|(brain, body)| Entrant::new(&brain, body)).unwrap();
+    let entrant = |name: &str| Brain::open(name.as_ref()).map(|brain| Entrant::new(&brain)).unwrap();
     names.split(' ').map(entrant).collect()
 }
 

@@ -1,7 +1,8 @@
 //! Files that are forged, damaged or made to do harm.
 
 use rand::RngExt;
-use sinew_control::{Brain, random_stream};
+use sinew_env::Brain;
+use sinew_model::random_stream;
 use sinew_model::{Arena, file};
 use sinew_physics::InstructionSet;
 use sinew_race::{Entrant, Race, Replay, Rules};
@@ -41,8 +42,8 @@ fn a_forged_replay_fails_even_with_a_sound_checksum() {
     assert!(forged(|replay| replay.arena.props.iter_mut().for_each(|prop| prop.size = 0.2)).contains("poses"));
     assert!(forged(|replay| replay.rules.seconds = 4.0).contains("poses at 3.02 s"));
     let with_another_brain = forged(|replay| {
-        let (brain, body) = Brain::open_for("hound".as_ref(), &arena("stairs")).unwrap();
-        replay.entrants[0] = Entrant::new(&brain, body);
+        let brain = Brain::open_for("hound".as_ref(), &arena("stairs")).unwrap();
+        replay.entrants[0] = Entrant::new(&brain);
     });
     assert!(with_another_brain.contains("poses"));
     let one_count_off = repacked(&honest.to_bytes().unwrap(), |plain| *plain.last_mut().unwrap() ^= 2);
@@ -133,10 +134,10 @@ fn a_mutated_arena_is_refused_or_can_be_raced_in() {
 
 #[test]
 fn a_mutated_brain_is_refused_or_can_race() {
-    let text = Brain::open("hound".as_ref()).unwrap().0.to_text();
+    let text = Brain::open("hound".as_ref()).unwrap().to_text();
     let accepted: Vec<_> = mutants(&text, 400).filter_map(|text| Brain::parse(&text).ok()).collect();
     assert!((50..350).contains(&accepted.len()), "{}", accepted.len());
-    for (brain, body) in accepted {
-        races_to_a_replay_that_opens(arena("crates"), vec![Entrant::new(&brain, body); 2]);
+    for brain in accepted {
+        races_to_a_replay_that_opens(arena("crates"), vec![Entrant::new(&brain); 2]);
     }
 }

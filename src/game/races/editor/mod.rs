@@ -6,13 +6,13 @@ use bevy_egui::egui::util::undoer::{Settings, Undoer};
 use bevy_egui::egui::{self, PointerButton, Pos2};
 use bevy_rapier3d::geometry::Collider;
 use glam::{DVec3, Vec3};
+use sinew_library::ArenaId;
 use sinew_model::arena::{Part, Stock};
 use sinew_model::{Arena, Refusal};
 
-use super::Wish;
-use crate::game::library::ArenaId;
+use super::wish::Wish;
 use crate::game::scene::Scene;
-use crate::game::shell::Shared;
+use crate::game::shared::Shared;
 use crate::game::view::View;
 use crate::game::{theme, track};
 
@@ -128,7 +128,7 @@ impl Editor {
                 let at = area.rect.center_bottom() - egui::vec2(0.0, 28.0);
                 theme::tag(ui.painter(), at, format!("⚠ {refusal}"), theme::ACCENT);
             }
-            None => theme::hint(ui, area.rect, hint, &mut shared.settings.shows_hints),
+            None => theme::hint(ui, area.rect, hint, &mut shared.preferences.shows_hints),
         }
         (is_done || is_leaving).then(|| self.id.clone().map_or(Wish::Lobby, Wish::Chose))
     }

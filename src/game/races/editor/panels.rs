@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 use sinew_model::arena::{Part, PropShape, Stock, Terrain};
 
 use super::Editor;
-use crate::game::shell::Shared;
+use crate::game::shared::Shared;
 use crate::game::theme;
 
 const TOOLS: [(Option<Stock>, &str, Key); 7] = [

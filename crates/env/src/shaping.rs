@@ -1,0 +1,113 @@
+//! What Sinew's own learners are paid for a step: the task's reward, with a bonus for staying up, a discount for
+//! style and a cost for falling. Summed over an episode, that is much what CMA-ES's fitness is.
+
+use sinew_model::settings;
+use sinew_physics::TICK;
+
+use crate::Style;
+use crate::task::{Now, Scorer, Step};
+
+/// With the usual discounts, this keeps a critic's values within a few units of zero.
+const SCALE: f64 = 0.1;
+
+settings!(EpisodeSettings, EpisodeChanges {
+    /// How long an episode may last, in sqrt(size / g).
+    span: f64 = 30.0, Number(1.0..=300.0);
+    /// The roughest starts and shoves, from 0 to 1.
+    hardship: f64 = 1.0, Number(0.0..=1.0);
+    /// The reward of a step for staying up. One at a speed of sqrt(g × size) earns 1.
+    staying_up: f64 = 0.1, Number(0.0..=10.0);
+    /// What a fall takes away.
+    fall_cost: f64 = 3.0, Number(0.0..=100.0);
+    /// How much buzzing muscles count against a gait. Exploration buzzes too, so it is less than in a test.
+    calm: f64 = 0.3, Number(0.0..=3.0);
+    /// The only reward is 2 × height - angular speed - linear speed, whatever the task.
+    rewards_height: bool = false, Switch;
+    /// In imitating: the share of episodes that start at a random moment of the reference, and not at its first.
+    starts_anywhere: f64 = 0.3, Number(0.0..=1.0);
+    /// In imitating: an episode ends as a fall when the pelvis is this many metres from the reference's.
+    leash: f64 = 0.3, Number(0.01..=100.0);
+    /// In imitating: the reward is that of the stairs-and-ramps paper.
+    rewards_as_paper: bool = false, Switch;
+    /// With a target: the share of episodes in which it is moved to a random place.
+    turns: f64 = 0.2, Number(0.0..=1.0);
+    /// With a target: the share of episodes in which it is twice as far, so that more of the practice is walking.
+    further: f64 = 0.4, Number(0.0..=1.0);
+    /// With a target: the share of the other episodes in which it is a step or two away, to practise stopping and standing.
+    nearer: f64 = 0.35, Number(0.0..=1.0);
+});
+
+settings!(RewardWeights, RewardChanges {
+    /// The weight of the Learn to Move environment's own reward. A term with no weight is left out.
+    environment: f64 = 0.0, Number(0.0..=100.0);
+    /// Of the penalty for crossing the legs.
+    crossing: f64 = 0.0, Number(0.0..=100.0);
+    /// Of the penalty for a velocity that is not the field's.
+    deviation: f64 = 0.15, Number(0.0..=100.0);
+    /// Of the bonus for moving at all.
+    speed: f64 = 0.0, Number(0.0..=100.0);
+    /// Of the penalty for exciting muscles.
+    effort: f64 = 0.1, Number(0.0..=100.0);
+    /// Of the bonus for being at the target.
+    arrival: f64 = 0.3, Number(0.0..=100.0);
+    /// Of staying up and keeping to the guide's stride.
+    gait: f64 = 1.0, Number(0.0..=100.0);
+    /// Of the error in each of a sensor's angles, in radians.
+    sensor: f64 = 14.0, Number(0.0..=100.0);
+    /// An angle that sways less than its sensor's others weighs up to so many times more.
+    evening: f64 = 1.6, Number(1.0..=10.0);
+});
+
+#[derive(Clone)]
+pub struct Shaping {
+    pub settings: EpisodeSettings,
+    /// If there are any, their sum is paid in place of the task's reward.
+    pub terms: Vec<Term>,
+}
+
+/// One of the [terms](crate::task::Task::term_names) of a task's reward, with its weight.
+#[derive(Clone)]
+pub struct Term {
+    pub name: String,
+    pub(crate) place: usize,
+    pub(crate) weight: f64,
+    /// It is the one that gets the bonus for staying up and the discount for style.
+    pub(crate) is_gait: bool,
+    /// One term bears the cost of a fall, whatever its weight. With it, staying up makes good the worst of the
+    /// penalties, which is this, or falling would be a way out of those.
+    pub(crate) allowance: Option<f64>,
+}
+
+impl Shaping {
+    /// Also writes each term's part of it.
+    pub(crate) fn reward(&self, scorer: &mut dyn Scorer, now: &Now, step: &Step, parts: &mut [f32]) -> f32 {
+        let settings = &self.settings;
+        let grace = now.environment.style.grace(&Style { buzz: step.style.buzz * settings.calm as f32, ..step.style });
+        let fall_cost = if now.tally.has_fallen { settings.fall_cost } else { 0.0 };
+        if !self.terms.is_empty() {
+            for (part, term) in parts.iter_mut().zip(&self.terms) {
+                let rate = f64::from(scorer.terms()[term.place] - step.terms_before[term.place]) * TICK / step.seconds;
+                let earned = if term.is_gait { (rate + settings.staying_up) * grace } else { rate };
+                let earned = term.weight * bounded(earned).unwrap_or(0.0);
+                *part = (SCALE * term.allowance.map_or(earned, |allowance| earned + (allowance - fall_cost))) as f32;
+            }
+            return parts.iter().sum();
+        }
+        let earned = if settings.rewards_height {
+            let (root, world) = (now.plant().root(now.readings()), now.world);
+            f64::from(
+                2.0 * root.position.y[world] - root.spin.lane(world).length() - root.velocity.lane(world).length(),
+            )
+        } else if let Some(earned) = settings.rewards_as_paper.then(|| scorer.reward_in_paper()).flatten() {
+            earned
+        } else {
+            let merit = scorer.reward(now, step) + settings.staying_up;
+            merit.min(merit * grace) - fall_cost
+        };
+        (SCALE * bounded(earned).unwrap_or(-settings.fall_cost)) as f32
+    }
+}
+
+fn bounded(reward: f64) -> Option<f64> {
+    reward.is_finite().then(|| reward.clamp(-1e3, 1e3))
+}

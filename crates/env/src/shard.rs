@@ -1,0 +1,165 @@
+//! One thread's share of a vector environment: episodes, with their interface and their starts.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use sinew_control::{Interface, Snapshot};
+use sinew_model::{Result, file};
+use sinew_physics::{Lanes, TICK};
+
+use crate::imu::LastMotion;
+use crate::shaping::Shaping;
+use crate::task::Step;
+use crate::trajectory::Recorder;
+use crate::{Buffers, Conditions, Environment, Episodes, Imu, ImuReading, Trajectory};
+
+/// Where a shard's episodes begin.
+pub trait Starts: Send + Sync {
+    fn next(&mut self, environment: &Environment, world: usize) -> Conditions;
+}
+
+/// The starts of an evaluation. Each world has a seed, and the number of its next start.
+#[derive(Serialize, Deserialize)]
+pub struct Seeded(pub Vec<(u64, u64)>);
+
+impl Starts for Seeded {
+    fn next(&mut self, environment: &Environment, world: usize) -> Conditions {
+        let (seed, index) = self.0[world];
+        self.0[world].1 = index.wrapping_add(1);
+        environment.conditions(seed, index)
+    }
+}
+
+pub struct Shard<I, S> {
+    pub episodes: Episodes,
+    pub interface: I,
+    pub starts: S,
+    last_motion: LastMotion,
+    /// Of its first few worlds.
+    recorders: Vec<Recorder>,
+    /// Room for the observations and the actions.
+    lanes: Vec<Lanes>,
+}
+
+impl<I: Interface, S: Starts> Shard<I, S> {
+    /// For 1 to [`LANES`](sinew_physics::LANES) worlds, whose episodes last for up to `seconds`.
+    pub fn new(environment: Arc<Environment>, interface: I, mut starts: S, worlds: usize, seconds: f64) -> Self {
+        let conditions = (0..worlds).map(|world| starts.next(&environment, world)).collect();
+        let (episodes, mut last_motion) = (Episodes::new(environment, conditions, seconds), LastMotion::default());
+        last_motion.note(episodes.worlds());
+        Self { episodes, interface, starts, last_motion, recorders: Vec::new(), lanes: Vec::new() }
+    }
+
+    /// From now on, keeps the trajectories of its first so many worlds.
+    pub fn record(&mut self, worlds: usize) {
+        self.recorders =
+            (0..worlds.min(self.episodes.count())).map(|world| Recorder::new(&self.episodes, world)).collect();
+    }
+
+    /// A recorded world's episode so far. If that has only just begun, the one before.
+    pub fn trajectory(&self, world: usize) -> Option<Trajectory> {
+        self.recorders.get(world).map(|recorder| recorder.latest(&self.episodes))
+    }
+
+    pub fn read(&self, imu: &Imu, world: usize) -> ImuReading {
+        imu.read(self.episodes.worlds(), &self.last_motion, world)
+    }
+
+    pub(crate) fn observation_count(&mut self) -> usize {
+        self.episodes.observe(&self.interface, &mut self.lanes);
+        self.lanes.len()
+    }
+
+    /// Writes a row for each world.
+    pub(crate) fn observe(&mut self, observations: &mut [f32]) {
+        self.episodes.observe(&self.interface, &mut self.lanes);
+        to_rows(&self.lanes, observations);
+    }
+
+    pub(crate) fn reset(&mut self, is_due: &[bool]) {
+        let (environment, due) =
+            (self.episodes.environment(), Vec::from_iter((0..is_due.len()).filter(|&world| is_due[world])));
+        let restarts = due.iter().map(|&world| (world, self.starts.next(environment, world))).collect();
+        self.recorders
+            .iter_mut()
+            .zip(is_due)
+            .filter(|&(_, &is_due)| is_due)
+            .for_each(|(recorder, _)| recorder.put_by(&self.episodes));
+        self.episodes.restart(restarts);
+        for world in due {
+            self.interface.restart(world);
+            self.last_motion.restart(self.episodes.worlds(), world);
+            self.recorders.get_mut(world).into_iter().for_each(|recorder| recorder.follow(&self.episodes));
+        }
+    }
+
+    pub(crate) fn step(&mut self, actions: &[f32], shaping: Option<&Shaping>, out: Buffers) {
+        let Self { episodes, interface, last_motion, recorders, lanes, .. } = self;
+        let (count, hold, term_count) =
+            (interface.action_count(), interface.hold(), out.terms.len() / episodes.count());
+        let begin = |world| {
+            let terms = if term_count > 0 { episodes.terms(world).to_vec() } else { Vec::new() };
+            (episodes.outcome(world).is_some(), *episodes.tally(world), terms)
+        };
+        let befores: Vec<_> = (0..episodes.count()).map(begin).collect();
+
+        lanes.resize(count, Lanes::ZERO);
+        for (world, row) in actions.chunks_exact(count).enumerate() {
+            lanes.iter_mut().zip(row).for_each(|(lanes, &action)| lanes[world] = action);
+        }
+        interface.command(&episodes.situation(), lanes);
+        for _ in 0..hold {
+            episodes.act(interface);
+            last_motion.note(episodes.worlds());
+            recorders.iter_mut().for_each(|recorder| recorder.note_excitations(episodes));
+            episodes.tick();
+            recorders.iter_mut().for_each(|recorder| recorder.note(episodes));
+        }
+
+        for (world, (was_over, before, terms_before)) in befores.into_iter().enumerate() {
+            let step =
+                Step { seconds: f64::from(hold) * TICK, before, terms_before, style: episodes.take_style(world) };
+            let is_over = episodes.outcome(world).is_some();
+            let (scorer, now) = episodes.scorer(world);
+            (out.rewards[world], out.terminated[world]) = match shaping {
+                // A learner is told of a finish as if its time had run out, so that it loses nothing by finishing.
+                Some(shaping) => (
+                    shaping.reward(scorer, &now, &step, &mut out.terms[world * term_count..][..term_count]),
+                    now.tally.has_fallen || scorer.straying() > shaping.settings.leash,
+                ),
+                None => {
+                    let counts = !was_over && !now.readings().has_blown_up(world);
+                    (
+                        if counts { scorer.reward(&now, &step) as f32 } else { 0.0 },
+                        now.tally.has_fallen || now.tally.has_finished,
+                    )
+                }
+            };
+            out.truncated[world] = is_over && !out.terminated[world];
+        }
+        self.observe(out.observations);
+    }
+}
+
+impl<I: Interface, S: Snapshot> Shard<I, S> {
+    pub(crate) fn save(&mut self) -> Vec<u8> {
+        file::to_postcard(&[self.episodes.save(), self.interface.save(), self.starts.save(), self.last_motion.save()])
+    }
+
+    pub(crate) fn restore(&mut self, bytes: &[u8]) -> Result<()> {
+        let [episodes, interface, starts, last_motion]: [&[u8]; 4] = file::from_postcard(bytes)?;
+        self.episodes.restore(episodes)?;
+        self.interface.restore(interface)?;
+        self.starts.restore(starts)?;
+        self.last_motion.restore(last_motion)?;
+        self.recorders.iter_mut().for_each(|recorder| recorder.follow(&self.episodes));
+        Ok(())
+    }
+}
+
+/// From a list of lanes to a row for each world.
+fn to_rows(lanes: &[Lanes], rows: &mut [f32]) {
+    for (world, row) in rows.chunks_exact_mut(lanes.len()).enumerate() {
+        row.iter_mut().zip(lanes).for_each(|(value, lanes)| *value = lanes[world]);
+    }
+}

@@ -1,0 +1,88 @@
+//! The half of a task that follows one episode.
+
+use sinew_control::{Plant, Situation, Snapshot};
+use sinew_physics::Readings;
+
+use crate::{Environment, Outcome, Style, Tally};
+
+/// What a task keeps count of in one episode, beyond the [`Tally`] that every task has. Every episode ends at a fall.
+pub trait Scorer: Snapshot + Send + Sync {
+    /// After each tick, until the episode ends.
+    fn watch(&mut self, _: &Now) {}
+
+    /// What a step earns. It is asked once for each.
+    fn reward(&mut self, now: &Now, step: &Step) -> f64;
+
+    /// Of the episode, if it ends now.
+    fn score(&self, now: &Now) -> f64;
+
+    /// The score in units that suit any body, so that 1 is very good.
+    fn merit(&self, _: &Now, outcome: &Outcome) -> f64 {
+        outcome.score
+    }
+
+    /// What CMA-ES climbs.
+    fn fitness(&self, now: &Now, outcome: &Outcome, style: &Style) -> f64 {
+        now.environment.style.discounted(self.merit(now, outcome), style, outcome.fell)
+    }
+
+    /// Of an episode that ends now, with the body still up.
+    fn has_succeeded(&self, now: &Now) -> bool {
+        now.tally.has_finished || !now.environment.scenario.is_course()
+    }
+
+    /// For the outcome, each with its name.
+    fn figures(&self) -> Vec<(&'static str, f64)> {
+        Vec::new()
+    }
+
+    /// The sum so far of each of the task's [terms](super::Task::term_names).
+    fn terms(&self) -> &[f32] {
+        &[]
+    }
+
+    /// How far the body is from where it should be, in metres, for the setting `leash`.
+    fn straying(&self) -> f64 {
+        0.0
+    }
+
+    /// What the last step would have earned in the task's paper, for the setting `rewards_as_paper`.
+    fn reward_in_paper(&self) -> Option<f64> {
+        None
+    }
+}
+
+/// One world, at one moment of its episode.
+pub struct Now<'a> {
+    pub environment: &'a Environment,
+    pub situation: Situation<'a>,
+    pub world: usize,
+    pub tally: &'a Tally,
+    pub allowed_seconds: f64,
+    /// How much of those has gone, from 0 to 1.
+    pub share: f64,
+}
+
+/// The time for which one action held.
+pub struct Step {
+    pub seconds: f64,
+    /// When it began.
+    pub before: Tally,
+    pub(crate) terms_before: Vec<f32>,
+    pub(crate) style: Style,
+}
+
+impl Now<'_> {
+    pub fn plant(&self) -> &Plant {
+        self.situation.plant
+    }
+
+    pub fn readings(&self) -> &Readings {
+        self.situation.readings()
+    }
+
+    /// The mean speed along its course over a step, in m/s.
+    pub fn pace(&self, step: &Step) -> f64 {
+        (self.tally.headway - step.before.headway) / step.seconds
+    }
+}

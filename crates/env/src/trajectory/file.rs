@@ -1,0 +1,139 @@
+//! The `.episode` file, [sealed](file::seal): a [`Header`] and then each [`Moment`], in postcard's wire format.
+//!
+//! It holds what happened, and not the actions that led to that, so it plays on any later engine.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use sinew_control::Foot;
+use sinew_model::file::{self, damaged};
+use sinew_model::{Arena, BodyFormat, BodySource, Result, require};
+
+use super::{Moment, Trajectory};
+use crate::task::terms;
+use crate::{Outcome, Scenario};
+
+const SIGNATURE: &[u8] = b"SINEWEPI";
+const FORMAT: u32 = 1;
+const LIMIT_MB: u64 = 256;
+/// Ten minutes, and the moment that they begin with.
+const MAX_MOMENTS: usize = 60_001;
+/// Bounds each list in the header, which is read before it can be checked.
+const MAX_HEADER_BYTES: usize = 1 << 16;
+
+/// The body, the arena and the task's terms are the text that they are in their own files.
+#[derive(Serialize, Deserialize)]
+struct Header<'a> {
+    body_format: BodyFormat,
+    body: &'a str,
+    arena: &'a str,
+    task: &'a str,
+    terms: &'a str,
+    /// A [`Summary`].
+    summary: &'a [u8],
+}
+
+#[derive(Serialize, Deserialize)]
+struct Summary {
+    feet: Vec<Foot>,
+    term_names: Vec<String>,
+    first_tick: u32,
+    moments: usize,
+    outcome: Outcome,
+}
+
+impl Trajectory {
+    pub const MAX_SECONDS: f64 = (MAX_MOMENTS - 1) as f64 * sinew_physics::TICK;
+
+    pub fn open(path: &Path) -> Result<Self> {
+        file::read_bytes(path, LIMIT_MB, Self::from_bytes)
+    }
+
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        let Scenario { source, task, arena, shoves, .. } = &*self.scenario;
+        let summary = Summary {
+            feet: self.feet.clone(),
+            term_names: self.term_names.clone(),
+            first_tick: self.first_tick,
+            moments: self.moments.len(),
+            outcome: self.outcome.clone(),
+        };
+        let mut contents = file::to_postcard(&Header {
+            body_format: source.format(),
+            body: &source.to_text(),
+            arena: &arena.to_text(),
+            task: task.kind().name(),
+            terms: &terms::to_text(task, *shoves),
+            summary: &file::to_postcard(&summary),
+        });
+        self.moments.iter().for_each(|moment| contents.extend(file::to_postcard(moment)));
+        let bytes = file::seal(SIGNATURE, FORMAT, &contents);
+        require!(
+            bytes.len() as u64 <= LIMIT_MB << 20,
+            "would be over the limit of {LIMIT_MB} MB; make the episode shorter"
+        );
+        Ok(bytes)
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let contents = file::unseal(bytes, SIGNATURE, FORMAT, "saved episode")?;
+        let (header, mut rest): (Header, _) = postcard::take_from_bytes(contents).map_err(damaged)?;
+        require!(header.summary.len() <= MAX_HEADER_BYTES, "is damaged: its summary is too long");
+        let Summary { feet, term_names, first_tick, moments: count, outcome } = file::from_postcard(header.summary)?;
+        let scenario = Arc::new(header.scenario()?);
+        let bones = scenario.body.bones.len();
+        file::require_names("foot", feet.iter().map(|foot| &foot.name))?;
+        file::require_names("term", &term_names)?;
+        require!(
+            feet.iter()
+                .all(|foot| (1..=bones).contains(&foot.bones.len()) && foot.bones.iter().all(|&bone| bone < bones)),
+            "a foot lists a bone that its body lacks"
+        );
+        require!(
+            count > 0 && count.saturating_add(first_tick as usize) <= MAX_MOMENTS,
+            "must have 1 to {MAX_MOMENTS} moments"
+        );
+
+        let mut trajectory = Self { scenario, feet, term_names, first_tick, moments: Vec::new(), outcome };
+        for number in 0..count {
+            let moment;
+            (moment, rest) = postcard::take_from_bytes(rest).map_err(damaged)?;
+            require!(
+                trajectory.fits(&moment),
+                "moment {number} does not fit its body and arena, or holds a number that is not finite"
+            );
+            trajectory.moments.push(moment);
+        }
+        require!(rest.is_empty(), "is damaged: it has more moments than it says");
+        Ok(trajectory)
+    }
+
+    fn fits(&self, Moment { body: state, ground, props, field, terms }: &Moment) -> bool {
+        let is_sound =
+            |values: &[f32], count: usize| values.len() == count && values.iter().all(|value| value.abs() < 1e12);
+        let (coordinates, muscles) = (self.body().coordinates.len(), self.body().muscles.len());
+        [&state.coordinates, &state.speeds].iter().all(|values| is_sound(values, coordinates))
+            && [&state.activations, &state.fibre_lengths, &state.tensions, &state.excitations]
+                .iter()
+                .all(|values| is_sound(values, muscles))
+            && is_sound(terms, self.term_names.len())
+            && (ground.len(), props.len()) == (self.feet.len(), self.scenario.arena.props.len())
+            && ground.iter().chain([&state.centre_of_mass]).all(|vector| is_sound(vector.as_ref(), 3))
+            && props.iter().all(|(centre, attitude)| is_sound(centre.as_ref(), 3) && attitude.is_normalized())
+            && field.is_none_or(|field| is_sound(&[field.origin.length(), field.target.length(), field.phase], 3))
+    }
+}
+
+impl Header<'_> {
+    fn scenario(&self) -> Result<Scenario> {
+        let within = |part: &'static str| move |refusal: sinew_model::Refusal| refusal.within(part);
+        let source = BodySource::parse(self.body, self.body_format).map_err(within("its body"))?;
+        let body = Arc::new(source.body().map_err(within("its body"))?);
+        let arena = Arena::parse(self.arena).map_err(within("its arena"))?;
+        let (task, shoves) = terms::parse(self.task.parse()?, self.terms).map_err(within("its terms"))?;
+        let scenario = Scenario { source, body, task, arena, shoves };
+        scenario.check().map_err(within("its terms"))?;
+        Ok(scenario)
+    }
+}

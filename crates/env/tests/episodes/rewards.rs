@@ -1,0 +1,41 @@
+use sinew_env::shaping::{EpisodeSettings, RewardWeights, Shaping};
+use sinew_env::task::target::Target;
+use sinew_env::{Brain, VectorEnv};
+use sinew_physics::InstructionSet;
+
+use crate::{environment, step, vector_env};
+
+/// Of one world that is given no action, until its episode ends.
+fn rewards(env: &mut VectorEnv) -> Vec<f64> {
+    let mut rewards = Vec::new();
+    loop {
+        let stepped = step(env, |_| 0.0);
+        rewards.push(stepped.rewards[0].into());
+        if stepped.have_ended[0] {
+            return rewards;
+        }
+    }
+}
+
+#[test]
+fn a_brain_under_no_actions_earns_the_score_of_its_evaluation() {
+    let brain = Brain::open("human-target".as_ref()).unwrap();
+    let environment = brain.environment(InstructionSet::fastest());
+    let score = environment.evaluate(&brain.controller, 0, 2).outcomes[1].score;
+    let earned: f64 = rewards(&mut vector_env(&[environment], 1, Some(&brain.controller))).iter().sum();
+    assert!(score > 180.0 && (earned - score).abs() < 1e-3, "{earned} is not {score}");
+}
+
+#[test]
+fn a_fall_costs_a_learner_the_same_whatever_the_weights_are() {
+    let environments = [environment("human", Target::KIND, "flat")];
+    for gait in [0.0, 0.2, 1.0] {
+        let earned = |fall_cost| {
+            let terms = environments[0].task().shaped_terms(&RewardWeights { gait, ..RewardWeights::default() }, false);
+            let shaping = Shaping { settings: EpisodeSettings { fall_cost, ..EpisodeSettings::default() }, terms };
+            rewards(&mut VectorEnv::new(vector_env(&environments, 1, None).shards, Some(shaping))).iter().sum::<f64>()
+        };
+        let cost = earned(0.0) - earned(3.0);
+        assert!((cost - 0.3).abs() < 1e-5, "with a weight of {gait}, it costs {cost}");
+    }
+}
