@@ -26,7 +26,7 @@ CASES = [("sac", 64, 2, 256), ("sac", 256, 1, 256), ("ppo", 64, 1, 1024), ("ppo"
 EPOCHS, ROLLOUT = 10, 2048
 
 
-class Noise(gymnasium.Env):  # type: ignore[misc]
+class Noise(gymnasium.Env[Any, Any]):
     observation_space = gymnasium.spaces.Box(-1, 1, (OBSERVATIONS,))
     action_space = gymnasium.spaces.Box(-1, 1, (ACTIONS,))
 
@@ -40,11 +40,12 @@ class Noise(gymnasium.Env):  # type: ignore[misc]
 def theirs(method: str, width: int, factor: int, batch: int, threads: int) -> float:
     torch.set_num_threads(threads)
     layers = {"pi": [width] * 2, "qf" if method == "sac" else "vf": [width * factor] * 2}
-    shared = {
+    shared: dict[str, Any] = {
         "batch_size": batch,
         "device": "cpu",
         "policy_kwargs": {"net_arch": layers, "activation_fn": torch.nn.ReLU},
     }
+    model: Any
     if method == "sac":
         model = SAC("MlpPolicy", Noise(), buffer_size=ROLLOUT, learning_starts=ROLLOUT, **shared)
         arguments, each = {"gradient_steps": 50, "batch_size": batch}, 50

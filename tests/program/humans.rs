@@ -28,7 +28,7 @@ fn a_walk_is_retuned_for_another_speed() {
     folder.json("train human-planar --task walk --speed 1.05 --experience 25000 --out a.brain");
     let walk = folder.json("evaluate a.brain --seed 3");
     assert!(successes(&walk) >= 29 && (number(&walk["starts"][0]["speed"]) - 1.05).abs() < 0.1, "{walk}");
-    folder.refuses("train hound --task imitate --seconds 1 --out b.brain", 1, &["lacks", "pelvis_tilt"]);
+    folder.refuses("train hound --task imitate --seconds 1 --out b.brain", 1, &["creature", "human"]);
 }
 
 #[test]

@@ -164,15 +164,9 @@ impl Starts<'_> {
     }
 }
 
-/// One start, as `evaluate` lists it.
-pub fn outcome_json(
-    Outcome { distance, seconds, fell, blew_up, success, score, speed, figures, .. }: &Outcome,
-) -> Value {
-    let mut json = json!({
-        "distance": distance, "seconds": seconds, "fell": fell, "blew_up": blew_up, "success": success, "score": score, "speed": speed,
-    });
-    figures.iter().for_each(|(name, figure)| json[name] = json!(figure));
-    json
+fn outcome_json(outcome: &Outcome) -> Value {
+    let flags = outcome.flags().map(|(key, flag)| (key, json!(flag)));
+    flags.chain(outcome.numbers().map(|(key, number)| (key, json!(number)))).collect()
 }
 
 /// `07.sto` or `07.pelvis.csv`.

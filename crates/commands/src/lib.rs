@@ -22,7 +22,6 @@ use anyhow::Result;
 use clap::{Args, Subcommand};
 
 pub use context::{Console, Context};
-pub use evaluate::outcome_json;
 
 #[derive(Subcommand)]
 pub enum Command {

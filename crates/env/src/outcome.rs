@@ -22,6 +22,19 @@ pub struct Outcome {
     pub figures: BTreeMap<String, f64>,
 }
 
+impl Outcome {
+    /// By the names that users see. With its [numbers](Self::numbers), these are all that they are told.
+    pub fn flags(&self) -> impl Iterator<Item = (&str, bool)> {
+        [("fell", self.fell), ("blew_up", self.blew_up), ("success", self.success)].into_iter()
+    }
+
+    pub fn numbers(&self) -> impl Iterator<Item = (&str, f64)> {
+        let usual =
+            [("distance", self.distance), ("seconds", self.seconds), ("score", self.score), ("speed", self.speed)];
+        usual.into_iter().chain(self.figures.iter().map(|(name, &figure)| (name.as_str(), figure)))
+    }
+}
+
 /// One controller's outcomes, from one or more starts.
 #[derive(Debug, Clone)]
 pub struct Evaluation {

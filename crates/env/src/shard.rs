@@ -50,8 +50,7 @@ impl<I: Interface, S: Starts> Shard<I, S> {
         Self { episodes, interface, starts, last_motion, recorders: Vec::new(), lanes: Vec::new() }
     }
 
-    /// From now on, keeps the trajectories of its first so many worlds.
-    pub fn record(&mut self, worlds: usize) {
+    pub(crate) fn record(&mut self, worlds: usize) {
         self.recorders =
             (0..worlds.min(self.episodes.count())).map(|world| Recorder::new(&self.episodes, world)).collect();
     }
@@ -93,7 +92,8 @@ impl<I: Interface, S: Starts> Shard<I, S> {
         }
     }
 
-    pub(crate) fn step(&mut self, actions: &[f32], shaping: Option<&Shaping>, out: Buffers) {
+    /// Fills all but the observations.
+    pub(crate) fn step(&mut self, actions: &[f32], shaping: Option<&Shaping>, out: &mut Buffers) {
         let Self { episodes, interface, last_motion, recorders, lanes, .. } = self;
         let (count, hold, term_count) =
             (interface.action_count(), interface.hold(), out.terms.len() / episodes.count());
@@ -137,7 +137,6 @@ impl<I: Interface, S: Starts> Shard<I, S> {
             };
             out.truncated[world] = is_over && !out.terminated[world];
         }
-        self.observe(out.observations);
     }
 }
 

@@ -32,7 +32,7 @@ pub struct Shape {
 
 /// The caller's room for what a step gives.
 pub struct Buffers<'a> {
-    /// Those that the actions led to. No world is reset.
+    /// Those that the actions led to.
     pub observations: &'a mut [f32],
     pub rewards: &'a mut [f32],
     /// The parts of each reward.
@@ -107,6 +107,14 @@ impl<I: Interface, S: Starts> VectorEnv<I, S> {
         self.shards[0].interface.hold()
     }
 
+    /// From now on, keeps the trajectories of its first so many worlds.
+    pub fn record(&mut self, mut worlds: usize) {
+        for shard in &mut self.shards {
+            shard.record(worlds);
+            worlds = worlds.saturating_sub(shard.episodes.count());
+        }
+    }
+
     /// Each world's shard, and its place in that.
     pub fn worlds(&self) -> impl Iterator<Item = (&Shard<I, S>, usize)> {
         self.shards.iter().flat_map(|shard| (0..shard.episodes.count()).map(move |world| (shard, world)))
@@ -143,7 +151,16 @@ impl<I: Interface, S: Starts> VectorEnv<I, S> {
     }
 
     /// A world whose episode ends is left so until it is [reset](Self::reset).
-    pub fn step(&mut self, mut actions: &[f32], mut out: Buffers) {
+    pub fn step(&mut self, actions: &[f32], out: Buffers) {
+        self.step_shards(actions, out, false);
+    }
+
+    /// A world whose episode had ended begins its next one, and earns nothing. This is Gymnasium's way.
+    pub fn step_or_reset(&mut self, actions: &[f32], out: Buffers) {
+        self.step_shards(actions, out, true);
+    }
+
+    fn step_shards(&mut self, mut actions: &[f32], mut out: Buffers, resets: bool) {
         let (shape, shaping, mut jobs) = (self.shape, self.shaping.as_ref(), Vec::new());
         for shard in &mut self.shards {
             let worlds = shard.episodes.count();
@@ -156,7 +173,18 @@ impl<I: Interface, S: Starts> VectorEnv<I, S> {
             };
             jobs.push((shard, actions.split_off(..worlds * shape.actions).expect("a row for each world"), own));
         }
-        in_parallel(jobs, |(shard, actions, out)| shard.step(actions, shaping, out));
+        in_parallel(jobs, |(shard, actions, mut out)| {
+            let is_due =
+                Vec::from_iter((0..out.rewards.len()).map(|world| resets && shard.episodes.outcome(world).is_some()));
+            shard.step(actions, shaping, &mut out);
+            if is_due.contains(&true) {
+                shard.reset(&is_due);
+                for world in (0..is_due.len()).filter(|&world| is_due[world]) {
+                    (out.rewards[world], out.terminated[world], out.truncated[world]) = (0.0, false, false);
+                }
+            }
+            shard.observe(out.observations);
+        });
     }
 }
 

@@ -23,6 +23,7 @@ impl Kind {
     pub const BRAIN: Self = Self::kept("a brain", &[".brain"], &["Brain("]);
     pub const CREATURE: Self = Self::kept("a creature", &[".creature.ron"], &["Creature("]);
     pub const THERAPIST: Self = Self::kept("a therapist", &[".therapist"], &["Therapist("]);
+    pub const SPREADSHEET: Self = Self::kept("a table", &Table::ENDINGS, &[]);
     pub const REPLAY: Self = Self::replaced("a replay", &[".replay"], &["SINEWRPL"]);
     pub const EPISODE: Self = Self::replaced("an episode", &[".episode"], &["SINEWEPI"]);
     pub const PICTURE: Self = Self::replaced("a picture", &[".png", ".gif"], &["\u{fffd}PNG", "GIF8"]);

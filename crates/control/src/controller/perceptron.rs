@@ -66,10 +66,8 @@ impl Operation {
     }
 }
 
-impl Perceptron {
-    pub fn decide(&self, observations: Vec<Lanes>) -> Vec<Lanes> {
-        self.operations.iter().fold(observations, |values, operation| operation.apply(values))
-    }
+pub fn decide(operations: &[Operation], observations: Vec<Lanes>) -> Vec<Lanes> {
+    operations.iter().fold(observations, |values, operation| operation.apply(values))
 }
 
 pub fn check(Perceptron { spaces, operations }: &Perceptron, plant: &Plant) -> Result<()> {
@@ -99,5 +97,5 @@ pub fn check(Perceptron { spaces, operations }: &Perceptron, plant: &Plant) -> R
 pub fn start(plant: &Plant, each: &[&Perceptron]) -> impl Control + use<> {
     let perceptron = each[0].clone();
     let interface = Excitations::new(plant, &perceptron.spaces, None, each.len());
-    ClosedLoop { interface, policy: move |seen| perceptron.decide(seen) }
+    ClosedLoop { interface, policy: move |seen| decide(&perceptron.operations, seen) }
 }

@@ -44,14 +44,10 @@ fn options_of(kind: TaskKind) -> Vec<Arg> {
 }
 
 impl TaskOptions {
-    /// With nothing else on it.
-    pub fn command() -> Command {
-        Self::augment_args(Command::new("task").no_binary_name(true).disable_help_flag(true))
-    }
-
     /// From words such as `--speed=1.2`.
     pub fn parse(words: impl IntoIterator<Item = String>) -> Result<Self> {
-        Self::command().try_get_matches_from(words).map(Self).map_err(|error| Refusal(error.to_string()))
+        let command = Self::augment_args(Command::new("task").no_binary_name(true));
+        command.try_get_matches_from(words).map(Self).map_err(|error| Refusal(error.to_string()))
     }
 
     pub(crate) fn matches(&self) -> &ArgMatches {

@@ -2,13 +2,14 @@
 //!
 //! It holds what happened, and not the actions that led to that, so it plays on any later engine.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use sinew_control::Foot;
 use sinew_model::file::{self, damaged};
-use sinew_model::{Arena, BodyFormat, BodySource, Result, require};
+use sinew_model::output::{Kind, Output};
+use sinew_model::{Arena, BodyFormat, BodySource, Result, refuse, require};
 
 use super::{Moment, Trajectory};
 use crate::task::terms;
@@ -48,6 +49,23 @@ impl Trajectory {
 
     pub fn open(path: &Path) -> Result<Self> {
         file::read_bytes(path, LIMIT_MB, Self::from_bytes)
+    }
+
+    /// As an episode or a table, whichever the name ends in. Returns where the file that was there is kept, if it is.
+    pub fn save(&self, path: &Path, inputs: &[PathBuf]) -> Result<Option<PathBuf>> {
+        let (kind, mut bytes) = (path.extension().unwrap_or_default().to_ascii_lowercase(), Vec::new());
+        let in_memory = "a table can always be written to memory";
+        let kind = match kind.to_str() {
+            Some("episode") => {
+                bytes = self.to_bytes().map_err(|refusal| refusal.within(path.display()))?;
+                Kind::EPISODE
+            }
+            Some("sto") => self.write_sto(&mut bytes).map(|()| Kind::SIMULATION).expect(in_memory),
+            Some("csv") => self.write_csv(&mut bytes).map(|()| Kind::SPREADSHEET).expect(in_memory),
+            _ => refuse!("{}: give a name that ends in .episode, .sto or .csv", path.display()),
+        };
+        let kept = Output::new(path, kind, inputs)?.make_room()?;
+        file::save(path, |out| out.write_all(&bytes)).map(|()| kept)
     }
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {

@@ -53,7 +53,8 @@ fn a_force_at_a_point_is_that_force_at_another_with_its_moment() {
     (1..3).for_each(|world| loads.set_force(world, 0, force, Vec3::ZERO));
     loads.set_torque(1, 0, arm.cross(force));
     step(&mut env, |_| 0.0);
-    let spins = [0, 1, 2].map(|world| env.shards[0].episodes.worlds().readings().links[0].spin.lane(world));
+    let situation = env.shards[0].episodes.situation();
+    let spins = [0, 1, 2].map(|world| situation.plant.root(situation.readings()).spin.lane(world));
     assert!(spins[0].distance(spins[1]) < 1e-3 * spins[0].distance(spins[2]), "{spins:?}");
 }
 

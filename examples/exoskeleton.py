@@ -1,0 +1,34 @@
+"""An ankle exoskeleton on the built-in walker: it pushes off with each foot, by a gain of its own in each world.
+
+usage: python exoskeleton.py
+"""
+
+import numpy as np
+
+import sinew
+
+# Newton metres at the ankle, for each newton in the calf's tendon.
+GAINS = np.array([0.0, 0.001, 0.002, 0.004], dtype=np.float32)
+
+
+def main() -> None:
+    # Actions of zero leave the walking to the brain.
+    env = sinew.VectorEnv("walk", num_envs=len(GAINS), brain="human", autoreset_mode="Disabled")
+    env.reset(seed=[0] * len(GAINS))
+    actions = np.zeros((len(GAINS), len(env.action_names)))
+    effort, is_on = np.zeros(len(GAINS)), np.ones(len(GAINS), dtype=np.bool_)
+    while is_on.any():
+        for side in "rl":
+            calf = env.muscle_forces([f"soleus_{side}", f"gastroc_{side}"]).sum(axis=1)
+            env.set_torque(f"ankle_angle_{side}", -GAINS * calf)
+        _, _, terminated, truncated, info = env.step(actions)
+        effort += is_on * (env.activations() ** 2).sum(axis=1) * env.dt
+        is_on = ~(terminated | truncated)
+    for gain, metres, seconds, total in zip(GAINS, info["distance"], info["seconds"], effort, strict=True):
+        print(
+            f"A gain of {gain:.3f}: {metres:.1f} m in {seconds:.1f} s, with an effort of {total / metres:.3f} a metre"
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,32 @@
+"""Creatures and humans of bones and muscles, as Gymnasium environments. Importing this registers them."""
+
+import gymnasium
+
+from ._body import Body, Imu
+from ._commands import evaluate, inspect, race, simulate, train, verify
+from ._environments import Env, VectorEnv
+from ._native import VERSION, SinewError, tasks
+from ._policies import save_brain
+
+__version__ = VERSION
+__all__ = [
+    "ENVIRONMENTS",
+    "Body",
+    "Env",
+    "Imu",
+    "SinewError",
+    "VectorEnv",
+    "evaluate",
+    "inspect",
+    "race",
+    "save_brain",
+    "simulate",
+    "train",
+    "verify",
+]
+
+ENVIRONMENTS = {task: f"sinew/{title}-v0" for task, title in tasks()}
+"""Gymnasium's name for each task."""
+
+for _task, _name in ENVIRONMENTS.items():
+    gymnasium.register(_name, entry_point="sinew:Env", vector_entry_point="sinew:VectorEnv", kwargs={"task": _task})
