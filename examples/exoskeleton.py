@@ -1,4 +1,4 @@
-"""An ankle exoskeleton on the built-in walker: it pushes off with each foot, by a gain of its own in each world.
+"""A hip exoskeleton on the built-in walker. It helps the muscles that swing each leg, by another gain in each world.
 
 usage: python exoskeleton.py
 """
@@ -7,8 +7,8 @@ import numpy as np
 
 import sinew
 
-# Newton metres at the ankle, for each newton in the calf's tendon.
-GAINS = np.array([0.0, 0.001, 0.002, 0.004], dtype=np.float32)
+# Newton metres at the hip, for each newton in the tendon of its flexor.
+GAINS = np.array([0.0, 0.004, 0.008, 0.016], dtype=np.float32)
 
 
 def main() -> None:
@@ -19,8 +19,7 @@ def main() -> None:
     effort, is_on = np.zeros(len(GAINS)), np.ones(len(GAINS), dtype=np.bool_)
     while is_on.any():
         for side in "rl":
-            calf = env.muscle_forces([f"soleus_{side}", f"gastroc_{side}"]).sum(axis=1)
-            env.set_torque(f"ankle_angle_{side}", -GAINS * calf)
+            env.set_torque(f"hip_flexion_{side}", GAINS * env.muscle_forces(f"iliopsoas_{side}"))
         _, _, terminated, truncated, info = env.step(actions)
         effort += is_on * (env.activations() ** 2).sum(axis=1) * env.dt
         is_on = ~(terminated | truncated)

@@ -32,7 +32,9 @@ def main() -> None:
     parser.add_argument("--address", help="of a cluster's head [default: a new one on this machine]")
     parser.add_argument("--without-ray", action="store_true")
     options = parser.parse_args()
-    runs: list[tuple[str, float, int]] = list(itertools.product(options.muscles, options.strengths, range(options.seeds)))
+    runs: list[tuple[str, float, int]] = list(
+        itertools.product(options.muscles, options.strengths, range(options.seeds))
+    )
     options.out.mkdir(parents=True)
 
     if options.without_ray:

@@ -16,6 +16,12 @@
     <magic><match type="string" offset="0" value="SINEWRPL"/></magic>
     <glob pattern="*.replay"/>
   </mime-type>
+  <mime-type type="application/x-sinew-episode">
+    <comment>Sinew episode</comment>
+    <icon name="sinew"/>
+    <magic><match type="string" offset="0" value="SINEWEPI"/></magic>
+    <glob pattern="*.episode"/>
+  </mime-type>
   <mime-type type="application/x-opensim-model">
     <comment>OpenSim model</comment>
     <sub-class-of type="application/xml"/>

@@ -29,4 +29,6 @@ ENVIRONMENTS = {task: f"sinew/{title}-v0" for task, title in tasks()}
 """Gymnasium's name for each task."""
 
 for _task, _name in ENVIRONMENTS.items():
-    gymnasium.register(_name, entry_point="sinew:Env", vector_entry_point="sinew:VectorEnv", kwargs={"task": _task})
+    gymnasium.register(
+        _name, entry_point="sinew._environments:make", vector_entry_point="sinew:VectorEnv", kwargs={"task": _task}
+    )

@@ -132,3 +132,8 @@ class VectorEnv(_Environment, gymnasium.vector.VectorEnv[Floats, Floats, NDArray
             info = {"final_obs": final, "_final_obs": have_ended, "final_info": info, "_final_info": have_ended}
             observations = self._reset(None, {"reset_mask": have_ended})
         return observations, rewards, terminated, truncated, info
+
+
+def make(**options: Any) -> Env:  # noqa: ANN401
+    """For Gymnasium. Given the class, it would warn each time that Stable-Baselines3 tries for a render mode."""
+    return Env(**options)

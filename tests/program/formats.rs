@@ -1,9 +1,9 @@
-//! A file of each saved format, as format 1 wrote it. These files never change, and every later version must open them whole.
+//! A file of each saved format, as the first version with that format wrote it. These files never change, and every later version must open them whole.
 
 use std::fs;
 
 use sinew_clinic::Therapist;
-use sinew_env::Brain;
+use sinew_env::{Brain, Trajectory};
 use sinew_model::{Arena, BodySource};
 use sinew_physics::InstructionSet;
 use sinew_race::Replay;
@@ -30,7 +30,7 @@ fn bodies_and_an_arena_open_whole() {
 
 #[test]
 fn each_kind_of_brain_opens_and_is_written_back_with_nothing_lost() {
-    for name in ["rhythm", "network", "walker", "climber", "wearer"] {
+    for name in ["rhythm", "network", "walker", "climber", "wearer", "perceptron"] {
         let path = path(&format!("{name}.brain"));
         let squeezed = |text: String| text.split_whitespace().collect::<String>();
         assert!(
@@ -61,4 +61,12 @@ fn a_replay_plays_and_a_therapist_predicts() {
     // Its weights are 0, so each output is its mean of 0.1, and its deviation of 2 times its head's bias.
     let therapist = Therapist::open(&path("constant.therapist")).unwrap();
     assert_eq!(therapist.predict(&[[0.3; 8]; 50], 25, InstructionSet::fastest()), [0.1 + 2.0 * 0.25; 8]);
+}
+
+#[test]
+fn an_episode_opens_whole() {
+    let episode = Trajectory::open(&path("stumble.episode")).unwrap();
+    assert_eq!((episode.moments.len(), episode.feet.len(), episode.term_names.len()), (11, 2, 7));
+    assert!(episode.moments.iter().all(|moment| moment.field.is_some() && moment.props.len() == 2));
+    assert!(episode.to_bytes().unwrap() == fs::read(path("stumble.episode")).unwrap());
 }

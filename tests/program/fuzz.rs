@@ -8,12 +8,12 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use sinew_clinic::{Pair, Relay, Therapist, Windows, serve};
 use sinew_env::task::target::Target;
-use sinew_env::{Brain, Rollout};
+use sinew_env::{Brain, Rollout, Trajectory};
 use sinew_learn::Settings;
 use sinew_model::imu::{Samples, Wearer};
 use sinew_model::motion::{Controls, Motion, WHOLE, Wanted};
 use sinew_model::reference::Fit;
-use sinew_model::{Arena, BodyFormat, BodySource, Result, Table, random_stream};
+use sinew_model::{Arena, BodyFormat, BodySource, Result, Table, file, random_stream};
 use sinew_physics::{Ground, InstructionSet, Model, Worlds};
 
 use crate::Folder;
@@ -110,11 +110,31 @@ fn humans_and_settings() {
 
 #[test]
 fn brains() {
-    fuzz(&["rhythm", "network", "walker", "climber", "wearer"].map(|name| sample(&format!("{name}.brain"))), |text| {
-        let brain = Brain::parse(text)?;
-        let environment = brain.environment(InstructionSet::fastest());
-        let conditions = environment.conditions(0, 1);
-        Rollout::single(environment, &brain.controller, conditions, 0.1).finish();
+    fuzz(
+        &["rhythm", "network", "walker", "climber", "wearer", "perceptron"]
+            .map(|name| sample(&format!("{name}.brain"))),
+        |text| {
+            let brain = Brain::parse(text)?;
+            let environment = brain.environment(InstructionSet::fastest());
+            let conditions = environment.conditions(0, 1);
+            Rollout::single(environment, &brain.controller, conditions, 0.1).finish();
+            Ok(())
+        },
+    );
+}
+
+/// Each byte is written as a number, for the mutations to work on, and each mutant is given its right checksum.
+#[test]
+fn episodes() {
+    let (bytes, signature) = (std::fs::read(format!("{FORMATS}/stumble.episode")).unwrap(), b"SINEWEPI");
+    let numbers: String =
+        file::unseal(&bytes, signature, 1, "").unwrap().iter().map(|byte| format!("{byte} ")).collect();
+    fuzz(&[numbers], |text| {
+        let contents: Vec<u8> =
+            text.split(' ').map_while(|word| (!word.is_empty()).then(|| word.parse().unwrap_or(255))).collect();
+        let episode = Trajectory::from_bytes(&file::seal(signature, 1, &contents))?;
+        _ = (episode.scenario.task.verdict(&episode), episode.samples(0), episode.steady_strikes(0));
+        episode.write_csv(&mut std::io::sink()).and(episode.write_sto(&mut std::io::sink())).unwrap();
         Ok(())
     });
 }

@@ -64,7 +64,7 @@ impl Stage {
             let root = exhibit.draw(scene, self.clock, beside * place as f32);
             exhibit.draw_target(scene, self.clock, root, beside * place as f32, place == 0);
             if place == 0 {
-                self.view.follow(focus_on(exhibit, root) + beside / 3.0, shared.seconds);
+                self.view.follow(focus_on(exhibit, root, self.clock) + beside / 3.0, shared.seconds);
             }
             let at = area.rect.center_top() + egui::vec2(0.0, 24.0 + 30.0 * place as f32);
             theme::tag(ui.painter(), at, format!("{}: {}", exhibit.name, exhibit.verdict()), COLOURS[place]);
@@ -74,11 +74,11 @@ impl Stage {
     }
 }
 
-/// Its root, but kept near its height at rest, so that the picture neither bobs nor dives.
-fn focus_on(exhibit: &Exhibit, root: Vec3) -> Vec3 {
+/// The middle of its body, but kept near its root's height at rest, so that the picture neither bobs nor dives.
+fn focus_on(exhibit: &Exhibit, root: Vec3, seconds: f64) -> Vec3 {
     let (scenario, extent) = (&exhibit.trajectory.scenario, exhibit.extent);
     let height = (scenario.arena.ground_under(root.as_dvec3()) + scenario.body.rest_pose().joint_centre(0).y) as f32;
-    root.with_y(root.y.min(height + 0.05 * extent).max(height - 0.2 * extent))
+    exhibit.moment(seconds).body.centre_of_mass.with_y(root.y.min(height + 0.05 * extent).max(height - 0.2 * extent))
 }
 
 /// A climb is seen from the side, where the steps show, and a target from above and behind.
@@ -89,6 +89,9 @@ fn view_of(exhibit: &Exhibit) -> View {
         () if guidance.has_field => (-0.7, 0.33, 3.9),
         () => (0.6, 0.17, 2.8),
     };
+    // The scene is narrow between the panels, so a long body needs more room than a tall one.
+    let [low, high] = exhibit.figure.body.rest_pose().bounds();
+    let distance = (distance * exhibit.extent).max(4.6 * (high - low).with_y(0.0).length() as f32);
     let focus = exhibit.trajectory.moments[0].body.centre_of_mass;
-    View { yaw, pitch, distance: distance * exhibit.extent, ..View::of(focus, 1.0) }
+    View { yaw, pitch, distance, ..View::of(focus, 1.0) }
 }

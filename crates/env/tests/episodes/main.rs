@@ -59,3 +59,8 @@ fn flail(env: &mut VectorEnv, steps: usize, strength: f32) -> Vec<Stepped> {
     };
     (0..steps).map(flail).collect()
 }
+
+#[test]
+fn the_manual_shows_a_whole_task_as_it_is() {
+    assert!(include_str!("../../../../docs/architecture.md").contains(include_str!("../../src/task/stand.rs")));
+}

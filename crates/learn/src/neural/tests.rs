@@ -20,7 +20,7 @@ use crate::log::Log;
 const SHAPE: Shape = Shape { worlds: 64, observations: 1, actions: 1, terms: 0 };
 const DISCOUNT: f64 = 0.9;
 
-/// A linear-quadratic regulator: x′ = x + a, and the reward is -(x² + a²). Trials are cut short after two steps,
+/// A linear-quadratic regulator: x′ = x + a, and the reward is -(x² + a²). Episodes are cut short after two steps,
 /// so a method that took that for a fall would not find the optimum.
 struct Regulator {
     states: Vec<f32>,
