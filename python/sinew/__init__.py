@@ -2,18 +2,18 @@
 
 import gymnasium
 
-from ._body import Body, Imu
 from ._commands import evaluate, inspect, race, simulate, train, verify
 from ._environments import Env, VectorEnv
 from ._native import VERSION, SinewError, tasks
 from ._policies import save_brain
+from ._simulation import Imu, Simulation
 
 __version__ = VERSION
 __all__ = [
     "ENVIRONMENTS",
-    "Body",
     "Env",
     "Imu",
+    "Simulation",
     "SinewError",
     "VectorEnv",
     "evaluate",

@@ -3,26 +3,14 @@
 import json
 from typing import Any, NamedTuple
 
-import gymnasium as gym
 import numpy as np
 from torch import nn
 
 from . import _native
-from ._body import Body
 from ._layers import Layers, Operation, forward
 from ._native import SinewError
-
-# Gymnasium's and Stable-Baselines3's wrappers, by name, since those for one world and for many share no class.
-NORMALISERS = ("NormalizeObservation", "VecNormalize")
-FOLLOWED = (*NORMALISERS, "RescaleAction", "ClipAction", "FlattenObservation", "DtypeObservation")
-CHANGERS = (
-    gym.ObservationWrapper,
-    gym.ActionWrapper,
-    gym.vector.VectorObservationWrapper,
-    gym.vector.VectorActionWrapper,
-    gym.wrappers.FrameStackObservation,
-    gym.wrappers.MaxAndSkipObservation,
-)
+from ._simulation import Simulation
+from ._wrappers import action_space, follow, unwrapped
 
 
 class Conversion(NamedTuple):
@@ -33,19 +21,16 @@ class Conversion(NamedTuple):
 
 
 def convert(policy: Any, env: Any) -> Conversion:
-    *wrappers, core = _unwrapped(env)
-    if not isinstance(core, Body):
+    *wrappers, core = unwrapped(env)
+    if not isinstance(core, Simulation):
         raise SinewError(f"{type(core).__name__} is not one of Sinew's environments")
-    for wrapper in wrappers:
-        if isinstance(wrapper, CHANGERS) and type(wrapper).__name__ not in FOLLOWED:
-            raise SinewError(f"a brain cannot do what the wrapper {type(wrapper).__name__} does")
 
     width = len(core.observation_names)
     if isinstance(policy, nn.Module) and not hasattr(policy, "predict"):
         network, training = _of_module(policy, width), ("pytorch", 0, 0)
     elif hasattr(policy, "predict"):
         wrappers = _with_normaliser(policy, wrappers)
-        network = _of_baselines(getattr(policy, "policy", policy), width, _actions(env))
+        network = _of_baselines(getattr(policy, "policy", policy), width, action_space(env))
         method = f"sb3-{type(policy).__name__.lower()}" if hasattr(policy, "policy") else "sb3"
         training = (method, getattr(policy, "seed", None) or 0, getattr(policy, "num_timesteps", 0))
     else:
@@ -55,51 +40,20 @@ def convert(policy: Any, env: Any) -> Conversion:
 
     before, after = Layers(width), Layers(network.width)
     for wrapper in reversed(wrappers):
-        _normalise(before, wrapper)
-    for wrapper in wrappers:
-        _rescale(after, wrapper)
+        follow(wrapper, before, after)
     return Conversion(core._simulator, before.operations + network.operations + after.operations, training)
-
-
-def _unwrapped(env: Any) -> list[Any]:
-    """From the outermost wrapper to the environment itself."""
-    if hasattr(env, "venv"):
-        return [env, *_unwrapped(env.venv)]
-    if hasattr(env, "env_method"):
-        # Stable-Baselines3 hands out only attributes of its environments, and a method knows whose it is.
-        return _unwrapped(env.get_attr("step", 0)[0].__self__)
-    if isinstance(env, gym.vector.SyncVectorEnv):
-        return _unwrapped(env.envs[0])
-    return [env, *_unwrapped(env.env)] if isinstance(env, gym.Wrapper | gym.vector.VectorWrapper) else [env]
-
-
-def _actions(env: Any) -> Any:
-    return getattr(env, "single_action_space", env.action_space)
 
 
 def _with_normaliser(model: Any, wrappers: list[Any]) -> list[Any]:
     """A model that learned behind a VecNormalize needs that, whichever environment is given."""
-    is_given = any(type(wrapper).__name__ == "VecNormalize" for wrapper in wrappers)
-    if is_given or getattr(model, "_last_original_obs", None) is None:
+    if any(type(wrapper).__name__ == "VecNormalize" for wrapper in wrappers):
         return wrappers
-    if model.get_vec_normalize_env() is None:
+    if hasattr(model, "get_vec_normalize_env") and (normaliser := model.get_vec_normalize_env()):
+        return [normaliser, *wrappers]
+    # A model that was loaded has lost it. Only one with no replay buffer still shows that it had one.
+    if hasattr(model, "rollout_buffer") and model._last_original_obs is not None:
         raise SinewError("the model learned behind a VecNormalize; load that, and give it as the environment")
-    return [model.get_vec_normalize_env(), *wrappers]
-
-
-def _normalise(layers: Layers, wrapper: Any) -> None:
-    if type(wrapper).__name__ in NORMALISERS and getattr(wrapper, "norm_obs", True):
-        deviation, limit = np.sqrt(wrapper.obs_rms.var + wrapper.epsilon), getattr(wrapper, "clip_obs", np.inf)
-        layers.affine(1 / deviation, -wrapper.obs_rms.mean / deviation)
-        layers.clamp(-limit, limit)
-
-
-def _rescale(layers: Layers, wrapper: Any) -> None:
-    """No clipping is needed, since every excitation is clipped in the end."""
-    if type(wrapper).__name__ == "RescaleAction":
-        outer, inner = _actions(wrapper), _actions(wrapper.env)
-        scales = (inner.high - inner.low) / (outer.high - outer.low)
-        layers.affine(scales, inner.low - scales * outer.low)
+    return wrappers
 
 
 def _of_module(module: nn.Module, width: int) -> Layers:

@@ -23,9 +23,9 @@ MODULES: dict[str, type[nn.Module]] = {
     "sigmoid": nn.Sigmoid,
     "tanh": nn.Tanh,
     "hardtanh": nn.Hardtanh,
-    "float": nn.Identity,
-    "flatten": nn.Identity,
 }
+# These leave a row of numbers as it is.
+RESHAPINGS = ("float", "flatten", "squeeze", "unsqueeze", "view", "reshape")
 
 
 class Layers:
@@ -76,17 +76,17 @@ class Layers:
         try:
             traced = fx.symbolic_trace(module)
         except Exception as error:
-            raise SinewError(f"{type(module).__name__} is not a plain perceptron: {error}") from error
+            raise _not_plain(module, str(error)) from error
 
         def constant(node: fx.Node) -> Any:
             if node.op != "get_attr":
-                raise SinewError(f"{type(module).__name__} is not a plain perceptron: it branches at {node.name}")
+                raise _not_plain(module, f"it branches at {node.name}")
             return operator.attrgetter(str(node.target))(traced).detach().cpu().numpy()
 
         latest, *steps = (node for node in traced.graph.nodes if node.op != "get_attr")
         for node in steps:
             if sum(argument is latest for argument in node.args) != 1:
-                raise SinewError(f"{type(module).__name__} is not a plain perceptron: it branches at {latest.name}")
+                raise _not_plain(module, f"it branches at {latest.name}")
             others: Any = fx.map_arg([argument for argument in node.args if argument is not latest], constant)
             keywords: Any = fx.map_arg(node.kwargs, constant)
             if node.op == "call_module":
@@ -99,6 +99,10 @@ class Layers:
         """`is_first` says whether the values are its first argument."""
         if name in MODULES:
             self.module(MODULES[name](*others, **keywords))
+        elif name in RESHAPINGS:
+            pass
+        elif name == "neg":
+            self.affine(-1.0, 0.0)
         elif name in ("clamp", "clip"):
             self.clamp(*others, **keywords)
         elif name == "add":
@@ -111,6 +115,13 @@ class Layers:
             self.affine(1.0 / others[0], 0.0)
         else:
             raise SinewError(f"the policy calls {name}, which a plain perceptron does not")
+
+
+def _not_plain(module: nn.Module, cause: str) -> SinewError:
+    return SinewError(
+        f"{type(module).__name__} is not a plain perceptron ({cause}); give only its chain of layers from "
+        "observations to mean actions, such as `agent.actor_mean`, or an `nn.Sequential` of those"
+    )
 
 
 def forward(module: nn.Module, observations: ArrayLike) -> Any:

@@ -67,7 +67,8 @@ def test_gymnasiums_wrappers() -> None:
     for _ in range(50):
         env.step(env.action_space.sample())
     env.update_running_mean = False
-    sinew.save_brain(policy, gym.wrappers.ClipAction(env), "a.brain")
+    env = gym.wrappers.TransformObservation(gym.wrappers.ClipAction(env), lambda seen: seen.clip(-1, 1), None)
+    sinew.save_brain(policy, gym.wrappers.NormalizeReward(gym.wrappers.RecordEpisodeStatistics(env)), "a.brain")
     assert_excites_alike(env, lambda seen: policy(torch.as_tensor(seen)).detach().numpy())
 
 
@@ -95,9 +96,23 @@ def test_a_model_of_stable_baselines(make: Callable[[VecNormalize], PPO]) -> Non
     assert Path("b.brain").read_bytes() == Path("a.brain").read_bytes()
     with pytest.raises(sinew.SinewError, match="actions"):
         sinew.save_brain(model, hound(), "c.brain")
-    model.save("model")
+
+
+def test_a_model_that_was_loaded_without_its_normaliser_is_refused() -> None:
+    PPO("MlpPolicy", VecNormalize(make_vec_env(hound)), n_steps=64).learn(64).save("model")
     with pytest.raises(sinew.SinewError, match="VecNormalize"):
-        sinew.save_brain(type(model).load("model"), rescaled(), "c.brain")
+        sinew.save_brain(PPO.load("model"), hound(), "a.brain")
+
+
+def test_a_model_with_a_replay_buffer_needs_no_wrapper() -> None:
+    model = SAC("MlpPolicy", hound(), buffer_size=1000, seed=0).learn(120)
+    sinew.save_brain(model, hound(), "a.brain")
+    assert_excites_alike(hound(), lambda seen: model.predict(seen, deterministic=True)[0])
+
+
+class Halved(gym.Wrapper):
+    def step(self, action: np.ndarray) -> tuple[object, ...]:
+        return self.env.step(action / 2)
 
 
 class Residual(Actor):
@@ -122,7 +137,8 @@ def hooked() -> nn.Module:
         (nn.Linear(OBSERVATIONS, 3), hound(), "3 actions"),
         (perceptron(), gym.wrappers.TransformObservation(hound(), np.tanh, None), "TransformObservation"),
         (perceptron(), gym.wrappers.FrameStackObservation(hound(), 2), "FrameStackObservation"),
-        (perceptron(), gym.make("sinew/Run-v0", brain="hound", dt=0.1), "added to a brain"),
+        (perceptron(), gym.make("sinew/Run-v0", brain="hound"), "added to a brain"),
+        (perceptron(), Halved(hound()), "Halved"),
         (np.tanh, hound(), "neither"),
     ],
 )

@@ -35,7 +35,7 @@ def test_a_tasks_options_are_keywords() -> None:
 
 
 def test_refusals_and_notes_reach_python(caplog: pytest.LogCaptureFixture) -> None:
-    with pytest.raises(sinew.SinewError, match="--seconds"):
+    with pytest.raises(sinew.SinewError, match="seconds|experience"):
         sinew.train("hound", out="a.brain")
     with pytest.raises(sinew.SinewError, match="missing.brain"):
         sinew.evaluate("missing.brain")

@@ -94,6 +94,48 @@ def test_a_restored_state_goes_on_with_the_same_bits(options: dict[str, object])
     assert [flail(each, 200) == future for each in (env, *copies)] == [True] * 4
 
 
+class Thrifty(sinew.Env):
+    def step(self, action: np.ndarray) -> tuple[Any, ...]:
+        observation, _, *rest = super().step(action)
+        return observation, -self.activations().sum(), *rest
+
+
+def test_a_copy_keeps_its_class_and_needs_no_file() -> None:
+    Path("weak.human.ron").write_text('Human(format: 1, base: Walker, muscles: [("soleus_r", 0.5)])')
+    env = Thrifty("imitate", body="weak.human.ron", arena="lab-ramp")
+    Path("weak.human.ron").unlink()
+    np.testing.assert_equal(pickle.loads(pickle.dumps(env)).step(np.ones(22)), env.step(np.ones(22)))
+
+
+def test_each_world_has_a_seed_of_its_own() -> None:
+    def first(seed: object) -> bytes:
+        observations = sinew.VectorEnv("run", 2).reset(seed=seed)[0]
+        assert (observations[0] != observations[1]).any()
+        return observations.tobytes()
+
+    assert first(3) == first(np.int64(3)) == first([3, 4]) == first(np.arange(3, 5))
+    assert first(None) != first(None) and first([None, None]) != first([None, None])
+
+
+def test_shoves_go_on_to_the_end_of_a_long_episode() -> None:
+    env, speeds = sinew.Env("stand", body="worm", shoves=0.3, seconds=20, dt=0.1), []
+    env.reset(seed=0)
+    for _ in range(200):
+        env.step(np.zeros(env.action_space.shape))
+        speeds.append(np.linalg.norm(env.velocity()))
+    assert max(speeds[150:]) > 0.1
+
+
+def test_after_a_restore_the_episode_that_is_saved_is_the_restored_one() -> None:
+    env, other = sinew.Env(), sinew.Env()
+    env.step(np.zeros(16))
+    env.reset(seed=0)
+    other.step(np.zeros(16))
+    env.set_state(other.get_state())
+    env.save_episode("a.csv")
+    assert len(Path("a.csv").read_text().splitlines()) == 2
+
+
 def test_the_worlds_are_shared_among_arenas() -> None:
     def run(arena: object) -> np.ndarray:
         env = sinew.VectorEnv("run", 2, brain="raptor", arena=arena)
@@ -107,7 +149,7 @@ def test_the_worlds_are_shared_among_arenas() -> None:
 
 
 def test_a_brain_underneath_scores_what_its_evaluation_does() -> None:
-    env = sinew.VectorEnv("target", 4, brain="human-target", autoreset_mode="Disabled")
+    env = sinew.VectorEnv("target", 4, brain="human-target", dt=0.01, autoreset_mode="Disabled")
     env.reset(seed=[0] * 4, options={"start": range(4)})
     returns = sum(env.step(np.zeros((4, 22)))[1].astype(np.float64) for _ in range(1000))
     assert returns == pytest.approx([start["score"] for start in sinew.evaluate("human-target", starts=4)["starts"]])

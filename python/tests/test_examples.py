@@ -12,6 +12,7 @@ SWEEP = [str(ROOT / "examples/ray_sweep.py"), *"--muscles soleus_r --experience 
 # The head has no processor to give, so every task runs on the worker.
 CLUSTER = """
 ip link set lo up
+export RAY_AUTH_MODE=token RAY_AUTH_TOKEN="$(python -c "import secrets; print(secrets.token_hex())")"
 ray start --head --node-ip-address 127.0.0.1 --num-cpus 0 --include-dashboard false --disable-usage-stats
 ray start --address 127.0.0.1:6379 --node-ip-address 127.0.0.2 --num-cpus 2
 python "$@" --address 127.0.0.1:6379

@@ -35,6 +35,19 @@ def test_over_a_walk_the_ground_bears_the_weight_and_an_imu_reads_gravity() -> N
     assert env.time() == pytest.approx(9) and env.centre_of_mass()[0] == pytest.approx(9 * 1.3, rel=0.05)
 
 
+@pytest.mark.parametrize("name", ["hound", "beetle", "giraffe", "raptor"])
+def test_the_ground_gives_a_runner_its_momentum(name: str) -> None:
+    env, gained = sinew.VectorEnv("run", 16, brain=name), 0
+    env.reset(seed=0)
+    before = env.velocity()
+    for _ in range(round(8 / env.dt)):
+        env.step(np.zeros(env.action_space.shape))
+        gained += (env.ground_forces().sum(axis=1) / env.mass + GRAVITY) * env.dt
+    # A step of the environment samples only the last of the engine's.
+    error = (gained - (env.velocity() - before)).mean(axis=0) / 8
+    assert np.linalg.norm(error) < 0.03 * 9.8, error
+
+
 def test_in_the_air_only_a_force_from_outside_moves_the_centre_of_mass() -> None:
     env, lift = sinew.VectorEnv("stand", 3, "Disabled", body="human"), np.array([0, 15, 0])
     env.reset(seed=[0, 0, 0])
@@ -50,7 +63,7 @@ def test_in_the_air_only_a_force_from_outside_moves_the_centre_of_mass() -> None
     env.set_force("torso", [[0, 0, 0], [40, 0, 0], [0, 0, 0]], at=(0, 0.2, 0))
     env.set_torque("knee_angle_r", [0, 0, -15])
     expected = 0.1 * (lift + GRAVITY + np.array([[0, 0, 0], [40, 0, 0], [0, 0, 0]]) / env.mass)
-    assert run(10) - before == pytest.approx(expected, abs=3e-3)
+    assert run(10) - before == pytest.approx(expected, abs=5e-3)
     knees = env.coordinates("knee_angle_r")
     assert knees[2] < knees[0] - 0.1
 

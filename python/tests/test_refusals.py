@@ -25,7 +25,7 @@ import sinew
         ("Run", {"observations": ["field"]}, "target"),
         ("Run", {"brain": "human"}, "Walk-v0"),
         ("Walk", {"brain": "human", "body": "worm"}, "brain"),
-        ("Run", {"num_envs": 0}, "num-envs"),
+        ("Run", {"num_envs": 0}, "for 'num_envs'"),
         ("Run", {"num_envs": 10**9}, "65536"),
     ],
 )
@@ -61,6 +61,7 @@ def with_nan(env: sinew.VectorEnv) -> np.ndarray:
         (lambda env: env.set_state(env.get_state()[:-9]), "cut short"),
         (lambda env: env.set_state(sinew.VectorEnv("run", 3).get_state()), "another body"),
         (lambda env: env.reset(seed=[1, 2]), "one for each world"),
+        (lambda env: env.reset(options={"start": -1}), "start is -1"),
         (lambda env: env.reset(options={"strat": 1}), "strat"),
         (lambda env: env.save_episode("a.episode", world=1), "record=2"),
         (lambda env: env.save_episode("a.txt"), ".episode"),
@@ -80,7 +81,9 @@ def test_a_world_that_blows_up_ends_with_finite_numbers_and_spares_the_others() 
         env = sinew.VectorEnv("run", 2, body="human")
         env.reset(seed=0)
         env.set_force("toes_r", [[0, 0, 0], [force, 0, 0]])
-        return [env.step(np.zeros((2, 22))) for _ in range(5)]
+        steps = [env.step(np.zeros((2, 22))) for _ in range(5)]
+        assert np.isfinite(env.velocity()).all() and np.isfinite(env.imu("torso").acceleration).all()
+        return steps
 
     for calm, wild in zip(run(0), steps := run(3e38), strict=True):
         assert np.isfinite(wild[0]).all() and np.isfinite(wild[1]).all() and (calm[0][0] == wild[0][0]).all()

@@ -11,7 +11,6 @@ use bevy::render::render_resource::TextureFormat;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::window::ExitCondition;
 use image::RgbaImage;
-use sinew_env::task::Gait;
 use sinew_env::{Brain, Scenario, Trajectory};
 use sinew_model::{Arena, BodySource, file, require};
 use sinew_physics::InstructionSet;
@@ -103,9 +102,8 @@ impl Subject {
 
 /// Points the camera at a body's centre, but at its height at rest, so that the picture does not bob.
 fn follow(scene: &mut Scene, Scenario { body, task, arena, .. }: &Scenario, centre: glam::Vec3, size: f32) {
-    let room = if task.hints(arena).gait == Gait::Hops { 1.4 } else { 0.85 };
     let height = arena.ground_under(centre.as_dvec3()) + body.rest_pose().centre_of_mass().y;
-    (scene.view, scene.size) = (View::of(centre.with_y(height as f32), room * size), size);
+    (scene.view, scene.size) = (View::of(centre.with_y(height as f32), 0.85 * task.room() * size), size);
 }
 
 /// A picture of `size` pixels at each of the rising `times`.

@@ -42,7 +42,7 @@ pub struct Evaluate {
 }
 
 /// The starts of one evaluation, any of which can be run again alone with the same bits.
-struct Starts<'a> {
+struct Trials<'a> {
     environment: &'a Arc<Environment>,
     brain: &'a Brain,
     seed: u64,
@@ -58,7 +58,7 @@ impl Evaluate {
         let steps = self.dt.map_or_else(|| default_steps_per_tick(&scenario.body), steps_per_tick);
         let model = Model::new(scenario.body.clone(), steps);
         let environment = Environment::new(scenario, model, context.instructions)?;
-        let starts = Starts { environment: &environment, brain: &brain, seed: context.seed, count: self.starts };
+        let starts = Trials { environment: &environment, brain: &brain, seed: context.seed, count: self.starts };
         let given = self.worn.sensors(context.instructions, |path, notes| context.tell(path, &notes))?;
 
         let mut report = starts.report();
@@ -74,7 +74,7 @@ impl Evaluate {
     }
 
     /// Returns where those that were there are kept.
-    fn write_motions(&self, folder: &Path, starts: &Starts, context: &Context) -> Result<Value> {
+    fn write_motions(&self, folder: &Path, starts: &Trials, context: &Context) -> Result<Value> {
         let body = starts.environment.body();
         let bone = self.wear.as_ref().map(|name| body.bone_named(name)).transpose()?;
         let kept = context.tell_kept(folder, output::make_folder(folder, is_motion, &self.worn.files())?);
@@ -92,7 +92,7 @@ impl Evaluate {
     }
 }
 
-impl Starts<'_> {
+impl Trials<'_> {
     fn trajectory(&self, index: u32) -> Trajectory {
         Trajectory::record(
             self.environment,

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use sinew_env::arguments::{Recording, number_in};
+use sinew_env::arguments::{ReferenceOptions, number_in};
 use sinew_env::human::Worn;
 use sinew_model::output;
 use sinew_studies::{Plan, STUDIES};
@@ -23,7 +23,7 @@ pub struct Study {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=100))]
     seeds: Option<u64>,
     #[command(flatten)]
-    recording: Recording,
+    recording: ReferenceOptions,
     #[command(flatten)]
     worn: Worn,
     /// For report.html, results.json and the brains

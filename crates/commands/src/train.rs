@@ -155,7 +155,8 @@ impl Train {
         if let Some(path) = &self.settings {
             lesson.settings = lesson.settings.changed_by_file(path)?;
         }
-        (lesson.method, lesson.tunes_muscles) = (self.method.unwrap_or(lesson.method), self.tune_muscles);
+        lesson.method = self.method.unwrap_or(lesson.method);
+        lesson.tunes_muscles = self.tune_muscles;
         lesson.scenario.shoves = self.shoves.unwrap_or(lesson.scenario.shoves);
         let setup = lesson.scenario.configure(&self.of_task, context.instructions)?;
         Ok((lesson, setup))

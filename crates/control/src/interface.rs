@@ -75,7 +75,7 @@ impl Actions {
             Self::Muscles => {
                 (0..).zip(&plant.body().muscles).map(|(index, muscle)| (muscle.name.clone(), vec![index])).collect()
             }
-            Self::Groups => human::muscle_groups(plant.legs()?),
+            Self::Groups => human::muscle_groups(plant.body(), plant.legs()?),
         })
     }
 }

@@ -98,13 +98,14 @@ impl Plant {
         &readings.links[self.model.link_of(0)]
     }
 
-    /// The ground's force on one of the feet.
+    /// The ground's force on one of the feet, as controllers feel it.
     pub fn foot_force(&self, readings: &Readings, foot: usize) -> Lanes3 {
-        let mut sum = Lanes3::default();
-        for force in self.foot_links[foot].iter().map(|&link| &readings.links[link].ground_force) {
-            sum = Lanes3 { x: sum.x + force.x, y: sum.y + force.y, z: sum.z + force.z };
-        }
-        sum
+        sum(self.foot_links[foot].iter().map(|&link| &readings.links[link].ground_force))
+    }
+
+    /// What the ground really gave it over the last step.
+    pub fn foot_reaction(&self, readings: &Readings, foot: usize) -> Lanes3 {
+        sum(self.foot_links[foot].iter().map(|&link| &readings.links[link].ground_reaction))
     }
 
     /// The share of its weight that one world's foot bears.
@@ -149,4 +150,8 @@ fn even_out(recruits: &mut [Vec<(usize, f32)>], body: &Body, arms: &[Vec<(usize,
         }
         muscles.iter_mut().for_each(|(_, share)| *share *= (torque / most[usize::from(*share > 0.0)]).min(1.5) as f32);
     }
+}
+
+fn sum<'a>(forces: impl Iterator<Item = &'a Lanes3>) -> Lanes3 {
+    forces.fold(Lanes3::default(), |sum, force| Lanes3 { x: sum.x + force.x, y: sum.y + force.y, z: sum.z + force.z })
 }

@@ -13,16 +13,16 @@ pub fn number_in(range: RangeInclusive<f64>) -> impl Clone + Fn(&str) -> Result<
 }
 
 #[derive(clap::Args)]
-pub struct Recording {
+pub struct ReferenceOptions {
     /// A .mot, .sto or CSV file of a human's joint angles [default for imitating: one that is generated]
     #[arg(long, value_name = "MOTION")]
     pub reference: Option<PathBuf>,
     /// Only the part of the reference between two of its own times
-    #[arg(long, num_args = 2, value_names = ["FROM", "TO"], requires = "reference", value_parser = number_in(-1e13..=1e13))]
+    #[arg(long, num_args = 2, value_names = ["FROM", "TO"], requires = "reference", allow_negative_numbers = true, value_parser = number_in(-1e13..=1e13))]
     between: Option<Vec<f64>>,
 }
 
-impl Recording {
+impl ReferenceOptions {
     pub fn between(&self) -> [f64; 2] {
         part(self.between.as_deref())
     }

@@ -10,7 +10,7 @@ use sinew_control::Controller;
 use sinew_model::{Arena, BodySource, Result, file, require};
 use sinew_physics::InstructionSet;
 
-use crate::task::terms;
+use crate::task::parameters;
 use crate::{Environment, Scenario, TaskKind, starter_brain};
 
 /// A brain is written in the first format that has its controller.
@@ -81,8 +81,8 @@ impl Brain {
         let (source, arena) = (contents.body.into_owned(), contents.arena.into_owned());
         let body = Arc::new(source.body().map_err(|refusal| refusal.within("its body"))?);
         arena.check().map_err(|refusal| refusal.within("its arena"))?;
-        let (task, shoves) =
-            terms::parse(contents.task, contents.terms.get_ron()).map_err(|refusal| refusal.within("its terms"))?;
+        let (task, shoves) = parameters::parse(contents.task, contents.terms.get_ron())
+            .map_err(|refusal| refusal.within("its terms"))?;
         let scenario = Scenario { source, body, task, arena, shoves };
         let brain =
             Self { scenario, controller: contents.controller.into_owned(), training: contents.training.into_owned() };
@@ -103,7 +103,7 @@ impl Brain {
 
     pub fn to_text(&self) -> String {
         let Scenario { source, task, arena, shoves, .. } = &self.scenario;
-        let terms = terms::to_text(task, *shoves).replace('\n', "\n    ");
+        let terms = parameters::to_text(task, *shoves).replace('\n', "\n    ");
         let contents = Contents {
             format: self.controller.format(),
             task: task.kind(),

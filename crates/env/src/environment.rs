@@ -24,6 +24,8 @@ pub struct Environment {
     pub plant: Arc<Plant>,
     pub ground: Arc<Ground>,
     pub instructions: InstructionSet,
+    /// How long an episode may last. That is as its task says, unless it is [changed](Self::with_seconds).
+    pub seconds: f64,
     /// What counts against a gait.
     pub style: StyleWeights,
     /// If there are props, and episodes are to meet them.
@@ -52,6 +54,7 @@ impl Environment {
         let plant = scenario.plant(model, guidance)?;
         Ok(Self {
             ground: Ground::new(&scenario.arena.terrain),
+            seconds: scenario.seconds(),
             style: scenario.task.style(&plant),
             props: props_of(&scenario.arena),
             fall_rule: FallRule::new(&plant.model),
@@ -68,6 +71,7 @@ impl Environment {
         Arc::new(Self {
             ground: self.ground.clone(),
             props: self.props.clone(),
+            seconds: self.seconds,
             ..changed.expect("its parts were checked")
         })
     }
@@ -85,6 +89,10 @@ impl Environment {
         scenario.arena.terrain = terrain;
         let props = self.props.as_ref().and_then(|_| props_of(&scenario.arena));
         Arc::new(Self { scenario: Arc::new(scenario), ground, props, ..self.clone() })
+    }
+
+    pub fn with_seconds(&self, seconds: f64) -> Arc<Self> {
+        Arc::new(Self { seconds, ..self.clone() })
     }
 
     /// Without its props, a body still steers as if they were there.
@@ -124,7 +132,7 @@ impl Environment {
             Conditions::calm(if self.sets_down() { set_down(body, frame, arena, arena.start) } else { frame });
         let mut random = random_stream(!seed, index);
         if *strength > 0.0 {
-            let count = shove_count(self.scenario.seconds(), &self.plant.scale);
+            let count = shove_count(self.seconds, &self.plant.scale);
             conditions.shoves = (0..count).map(|_| random_shove(*strength, &mut random)).collect();
         }
         task.vary(&mut conditions, &mut random);
@@ -141,7 +149,7 @@ impl Environment {
         let controller = Arc::new(controller.clone());
         let trial =
             |index| Trial { controller: controller.clone(), conditions: Arc::new(self.conditions(seed, index)) };
-        Evaluation { outcomes: self.run(&Vec::from_iter((0..count as u64).map(trial)), self.scenario.seconds()) }
+        Evaluation { outcomes: self.run(&Vec::from_iter((0..count as u64).map(trial)), self.seconds) }
     }
 }
 

@@ -236,7 +236,9 @@ impl Episodes {
             let Episode { tally, tick, .. } = &self.state.each[world];
             if tally.has_fallen || tally.has_finished || *tick == self.state.allowed_ticks() {
                 self.state.each[world].outcome = Some(self.outcome_so_far(world));
-                self.state.crowds.get_mut(world).into_iter().for_each(|crowd| crowd.set_presence(0, Presence::Absent));
+                if let Some(crowd) = self.state.crowds.get_mut(world) {
+                    crowd.set_presence(0, Presence::Absent);
+                }
             }
         }
     }
@@ -262,7 +264,9 @@ impl Episodes {
             pelvis
         });
         scorers[world].watch(&state.now(environment, worlds, world));
-        pelvis.iter().for_each(|pelvis| state.goals.guides[world].advance(pelvis));
+        if let Some(pelvis) = pelvis {
+            state.goals.guides[world].advance(&pelvis);
+        }
     }
 
     /// As it would be if the episode ended now.

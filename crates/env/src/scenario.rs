@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use sinew_control::{Guidance, Plant};
-use sinew_model::{Arena, Body, BodySource, Result, require};
+use sinew_model::{Arena, Body, BodyFormat, BodySource, Result, require};
 use sinew_physics::{InstructionSet, Model, default_steps_per_tick};
 
-use crate::task::Setup;
+use crate::task::{Setup, parameters};
 use crate::{AnyTask, Environment, TaskKind, TaskOptions};
 
 pub const MAX_SHOVES: f64 = 2.0;
@@ -20,6 +21,29 @@ pub struct Scenario {
     pub arena: Arena,
     /// Every 3 sqrt(size / g), the root gets a level shove from any side, which adds this much of sqrt(g · size).
     pub shoves: f64,
+}
+
+/// Each part is the text that it is in its own file. Its fields are part of the episode format.
+#[derive(Serialize, Deserialize)]
+pub struct ScenarioText {
+    body_format: BodyFormat,
+    body: String,
+    arena: String,
+    task: String,
+    terms: String,
+}
+
+impl ScenarioText {
+    pub fn parse(&self) -> Result<Scenario> {
+        let within = |part: &'static str| move |refusal: sinew_model::Refusal| refusal.within(part);
+        let source = BodySource::parse(&self.body, self.body_format).map_err(within("its body"))?;
+        let body = Arc::new(source.body().map_err(within("its body"))?);
+        let arena = Arena::parse(&self.arena).map_err(within("its arena"))?;
+        let (task, shoves) = parameters::parse(self.task.parse()?, &self.terms).map_err(within("its terms"))?;
+        let scenario = Scenario { source, body, task, arena, shoves };
+        scenario.check().map_err(within("its terms"))?;
+        Ok(scenario)
+    }
 }
 
 impl PartialEq for Scenario {
@@ -74,6 +98,24 @@ impl Scenario {
         let plant = Plant::new(model, guidance)?;
         self.task.check(&plant)?;
         Ok(plant)
+    }
+
+    pub fn require_contact(&self) -> Result<()> {
+        require!(
+            !self.body.shapes.is_empty(),
+            "has no contact shapes, so it falls through the ground; add contact spheres and a HuntCrossleyForce"
+        );
+        Ok(())
+    }
+
+    pub fn to_text(&self) -> ScenarioText {
+        ScenarioText {
+            body_format: self.source.format(),
+            body: self.source.to_text(),
+            arena: self.arena.to_text(),
+            task: self.task.kind().name().into(),
+            terms: parameters::to_text(&self.task, self.shoves),
+        }
     }
 
     /// At the body's usual step.

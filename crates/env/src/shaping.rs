@@ -79,15 +79,21 @@ pub struct Term {
 }
 
 impl Shaping {
+    /// A learner is told of a finish as if its time had run out, so that it loses nothing by finishing.
+    pub(crate) fn terminates(&self, scorer: &dyn Scorer, now: &Now) -> bool {
+        now.tally.has_fallen || scorer.straying() > self.settings.leash
+    }
+
     /// Also writes each term's part of it.
     pub(crate) fn reward(&self, scorer: &mut dyn Scorer, now: &Now, step: &Step, parts: &mut [f32]) -> f32 {
         let settings = &self.settings;
-        let grace = now.environment.style.grace(&Style { buzz: step.style.buzz * settings.calm as f32, ..step.style });
+        let discount =
+            now.environment.style.discount(&Style { buzz: step.style.buzz * settings.calm as f32, ..step.style });
         let fall_cost = if now.tally.has_fallen { settings.fall_cost } else { 0.0 };
         if !self.terms.is_empty() {
             for (part, term) in parts.iter_mut().zip(&self.terms) {
                 let rate = f64::from(scorer.terms()[term.place] - step.terms_before[term.place]) * TICK / step.seconds;
-                let earned = if term.is_gait { (rate + settings.staying_up) * grace } else { rate };
+                let earned = if term.is_gait { (rate + settings.staying_up) * discount } else { rate };
                 let earned = term.weight * bounded(earned).unwrap_or(0.0);
                 *part = (SCALE * term.allowance.map_or(earned, |allowance| earned + (allowance - fall_cost))) as f32;
             }
@@ -102,7 +108,7 @@ impl Shaping {
             earned
         } else {
             let merit = scorer.reward(now, step) + settings.staying_up;
-            merit.min(merit * grace) - fall_cost
+            merit.min(merit * discount) - fall_cost
         };
         (SCALE * bounded(earned).unwrap_or(-settings.fall_cost)) as f32
     }

@@ -11,22 +11,38 @@ use crate::imu::LastMotion;
 use crate::shaping::Shaping;
 use crate::task::Step;
 use crate::trajectory::Recorder;
-use crate::{Buffers, Conditions, Environment, Episodes, Imu, ImuReading, Trajectory};
+use crate::{Buffers, Conditions, Environment, Episodes, Imu, ImuReading, Style, Trajectory};
 
 /// Where a shard's episodes begin.
 pub trait Starts: Send + Sync {
     fn next(&mut self, environment: &Environment, world: usize) -> Conditions;
 }
 
-/// The starts of an evaluation. Each world has a seed, and the number of its next start.
+/// The starts of an evaluation, for each world.
 #[derive(Serialize, Deserialize)]
-pub struct Seeded(pub Vec<(u64, u64)>);
+pub struct Seeded {
+    pub worlds: Vec<NextStart>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct NextStart {
+    pub seed: u64,
+    pub number: u64,
+}
+
+impl NextStart {
+    /// Start 0 is the same for every seed, so a seed's own begin with 1.
+    pub fn of(seed: u64) -> Self {
+        Self { seed, number: 1 }
+    }
+}
 
 impl Starts for Seeded {
     fn next(&mut self, environment: &Environment, world: usize) -> Conditions {
-        let (seed, index) = self.0[world];
-        self.0[world].1 = index.wrapping_add(1);
-        environment.conditions(seed, index)
+        let next = &mut self.worlds[world];
+        let conditions = environment.conditions(next.seed, next.number);
+        next.number = next.number.wrapping_add(1);
+        conditions
     }
 }
 
@@ -88,54 +104,57 @@ impl<I: Interface, S: Starts> Shard<I, S> {
         for world in due {
             self.interface.restart(world);
             self.last_motion.restart(self.episodes.worlds(), world);
-            self.recorders.get_mut(world).into_iter().for_each(|recorder| recorder.follow(&self.episodes));
+            if let Some(recorder) = self.recorders.get_mut(world) {
+                recorder.follow(&self.episodes);
+            }
         }
     }
 
     /// Fills all but the observations.
     pub(crate) fn step(&mut self, actions: &[f32], shaping: Option<&Shaping>, out: &mut Buffers) {
-        let Self { episodes, interface, last_motion, recorders, lanes, .. } = self;
-        let (count, hold, term_count) =
-            (interface.action_count(), interface.hold(), out.terms.len() / episodes.count());
-        let begin = |world| {
-            let terms = if term_count > 0 { episodes.terms(world).to_vec() } else { Vec::new() };
-            (episodes.outcome(world).is_some(), *episodes.tally(world), terms)
+        let (worlds, seconds) = (self.episodes.count(), f64::from(self.interface.hold()) * TICK);
+        let term_count = out.terms.len() / worlds;
+        let begin = |world| Step {
+            seconds,
+            before: *self.episodes.tally(world),
+            was_over: self.episodes.outcome(world).is_some(),
+            terms_before: self.episodes.terms(world).iter().copied().filter(|_| term_count > 0).collect(),
+            style: Style::default(),
         };
-        let befores: Vec<_> = (0..episodes.count()).map(begin).collect();
+        let steps: Vec<_> = (0..worlds).map(begin).collect();
+        self.hold(actions);
 
-        lanes.resize(count, Lanes::ZERO);
-        for (world, row) in actions.chunks_exact(count).enumerate() {
+        for (world, mut step) in steps.into_iter().enumerate() {
+            step.style = self.episodes.take_style(world);
+            let is_over = self.episodes.outcome(world).is_some();
+            let (scorer, now) = self.episodes.scorer(world);
+            if let Some(shaping) = shaping {
+                out.rewards[world] =
+                    shaping.reward(scorer, &now, &step, &mut out.terms[world * term_count..][..term_count]);
+                out.terminated[world] = shaping.terminates(scorer, &now);
+            } else {
+                let counts = !step.was_over && !now.readings().has_blown_up(world);
+                out.rewards[world] = if counts { scorer.reward(&now, &step) as f32 } else { 0.0 };
+                out.terminated[world] = now.tally.has_fallen || now.tally.has_finished;
+            }
+            out.truncated[world] = is_over && !out.terminated[world];
+        }
+    }
+
+    /// Runs the ticks of one step.
+    fn hold(&mut self, actions: &[f32]) {
+        let Self { episodes, interface, last_motion, recorders, lanes, .. } = self;
+        lanes.resize(interface.action_count(), Lanes::ZERO);
+        for (world, row) in actions.chunks_exact(lanes.len()).enumerate() {
             lanes.iter_mut().zip(row).for_each(|(lanes, &action)| lanes[world] = action);
         }
         interface.command(&episodes.situation(), lanes);
-        for _ in 0..hold {
+        for _ in 0..interface.hold() {
             episodes.act(interface);
             last_motion.note(episodes.worlds());
             recorders.iter_mut().for_each(|recorder| recorder.note_excitations(episodes));
             episodes.tick();
             recorders.iter_mut().for_each(|recorder| recorder.note(episodes));
-        }
-
-        for (world, (was_over, before, terms_before)) in befores.into_iter().enumerate() {
-            let step =
-                Step { seconds: f64::from(hold) * TICK, before, terms_before, style: episodes.take_style(world) };
-            let is_over = episodes.outcome(world).is_some();
-            let (scorer, now) = episodes.scorer(world);
-            (out.rewards[world], out.terminated[world]) = match shaping {
-                // A learner is told of a finish as if its time had run out, so that it loses nothing by finishing.
-                Some(shaping) => (
-                    shaping.reward(scorer, &now, &step, &mut out.terms[world * term_count..][..term_count]),
-                    now.tally.has_fallen || scorer.straying() > shaping.settings.leash,
-                ),
-                None => {
-                    let counts = !was_over && !now.readings().has_blown_up(world);
-                    (
-                        if counts { scorer.reward(&now, &step) as f32 } else { 0.0 },
-                        now.tally.has_fallen || now.tally.has_finished,
-                    )
-                }
-            };
-            out.truncated[world] = is_over && !out.terminated[world];
         }
     }
 }
@@ -151,7 +170,7 @@ impl<I: Interface, S: Snapshot> Shard<I, S> {
         self.interface.restore(interface)?;
         self.starts.restore(starts)?;
         self.last_motion.restore(last_motion)?;
-        self.recorders.iter_mut().for_each(|recorder| recorder.follow(&self.episodes));
+        self.recorders.iter_mut().for_each(|recorder| recorder.rewind(&self.episodes));
         Ok(())
     }
 }

@@ -73,7 +73,7 @@ impl StyleWeights {
     }
 
     /// 1 for a gait with no faults, and less for every one.
-    pub fn grace(&self, style: &Style) -> f64 {
+    pub fn discount(&self, style: &Style) -> f64 {
         let weights = &self.faults;
         let faults = weights.effort * style.effort
             + weights.buzz * style.buzz
@@ -90,7 +90,8 @@ impl StyleWeights {
 
     /// Faults multiply a merit and are never subtracted, so that standing still cannot win by having none.
     pub fn discounted(&self, merit: f64, style: &Style, fell: bool) -> f64 {
-        let share = if fell { self.after_a_fall.unwrap_or_else(|| 0.5 * self.grace(style)) } else { self.grace(style) };
+        let share =
+            if fell { self.after_a_fall.unwrap_or_else(|| 0.5 * self.discount(style)) } else { self.discount(style) };
         if merit < 0.0 && share.is_finite() { merit } else { merit * share }
     }
 }

@@ -9,7 +9,7 @@ use sinew_model::{Result, file, require};
 use sinew_physics::{LANES, TICK};
 
 use crate::shaping::Shaping;
-use crate::{Environment, Seeded, Shard, Starts};
+use crate::{Environment, NextStart, Seeded, Shard, Starts};
 
 const STATE_SIGNATURE: &[u8] = b"SINEWSTA";
 
@@ -45,13 +45,12 @@ pub struct Buffers<'a> {
 
 impl VectorEnv {
     /// Actions are excitations, perhaps on top of a controller's. The worlds are shared evenly among the environments,
-    /// in order, and world `i` begins with start 1 of seed `i`. Episodes last for `seconds`, or else as their task says.
+    /// in order, and world `i` begins with start 1 of seed `i`.
     pub fn with_excitations(
         environments: &[Arc<Environment>],
         worlds: usize,
         spaces: &Spaces,
         underneath: Option<&Controller>,
-        seconds: Option<f64>,
     ) -> Result<Self> {
         require!((1..=worlds).contains(&environments.len()), "there must be at least one arena, and a world for each");
         let mut shards = Vec::new();
@@ -73,9 +72,9 @@ impl VectorEnv {
             let [first, end] = [place, place + 1].map(|place| place * worlds / environments.len());
             for first in (first..end).step_by(width) {
                 let count = width.min(end - first);
-                let starts = Seeded((first..first + count).map(|world| (world as u64, 1)).collect());
-                let seconds = seconds.unwrap_or_else(|| environment.scenario.seconds());
-                shards.push(Shard::new(environment.clone(), interface(count), starts, count, seconds));
+                let starts =
+                    Seeded { worlds: (first..first + count).map(|world| NextStart::of(world as u64)).collect() };
+                shards.push(Shard::new(environment.clone(), interface(count), starts, count, environment.seconds));
             }
         }
         Ok(Self::new(shards, None))
@@ -201,7 +200,7 @@ impl<I: Interface, S: Starts + Snapshot> VectorEnv<I, S> {
             file::from_postcard(file::unseal(bytes, STATE_SIGNATURE, 1, "state")?)?;
         require!(
             saved_by == maker && shards.len() == self.shards.len(),
-            "is of another version of Sinew, or of an environment with another body, task, arena, brain, step or number of worlds"
+            "is of another version of Sinew, or of an environment with another body, task, arena, brain, option or number of worlds"
         );
         self.shards.iter_mut().zip(shards).try_for_each(|(shard, bytes)| shard.restore(bytes))
     }

@@ -64,6 +64,14 @@ impl Method {
         }
     }
 
+    /// For a network. A round of a method that has a replay buffer is far shorter. A task with a goal has twice as many.
+    pub(crate) fn rounds_between_tests(self) -> usize {
+        match self {
+            Self::Cma | Self::Ppo => 16,
+            Self::Sac | Self::Ddpg => 400,
+        }
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|method| method.name() == name)
     }

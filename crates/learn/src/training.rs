@@ -43,10 +43,7 @@ impl Training {
             environment.plant.joints().next().is_some(),
             "no muscle can turn a joint, so there is nothing to learn; add one that passes to one side of a joint"
         );
-        require!(
-            !environment.body().shapes.is_empty(),
-            "has no contact shapes, so it falls through the ground; add contact spheres and a HuntCrossleyForce"
-        );
+        environment.scenario.require_contact()?;
         let resumed = if let Origin::Resumed(brain, _) = origin { Some(brain) } else { None };
         // A resumed run must not draw the numbers of the run before it.
         let mut random = random_stream(seed, resumed.map_or(0, |brain| brain.training.simulated_seconds as u64));
@@ -175,7 +172,7 @@ pub(crate) fn inheritance(origin: &Origin, plant: &Plant) -> Result<Option<Contr
             Ok(Some(brain.controller.clone()))
         }
         Controller::Walker(_) => Ok(Some(brain.controller.clone())),
-        _ => refuse!(
+        Controller::Perceptron(_) => refuse!(
             "none of Sinew's methods can start from a controller that was trained by {:?}",
             brain.training.method
         ),

@@ -10,7 +10,7 @@ use sinew_physics::InstructionSet;
 use crate::folder::make_folder_for;
 use crate::{Id, Library, Slot};
 
-pub struct Run {
+pub struct TrainingRun {
     /// The body and the arena as they were when the run began.
     source: BodySource,
     arena: Arena,
@@ -18,7 +18,7 @@ pub struct Run {
 }
 
 pub struct Coach {
-    pub runs: HashMap<Slot, Run>,
+    pub runs: HashMap<Slot, TrainingRun>,
     pub instructions: InstructionSet,
     /// For each slot that has been started, those that its next run is to have.
     pub settings: HashMap<Slot, Settings>,
@@ -34,7 +34,7 @@ impl Coach {
     pub fn train(&mut self, library: &Library, slot: &Slot) -> Result<()> {
         let source = &library.item(&slot.id).source;
         let is_current =
-            |run: &&Run| run.source.moves_like(source) && run.arena.is_like(library.arenas.get(&slot.arena));
+            |run: &&TrainingRun| run.source.moves_like(source) && run.arena.is_like(library.arenas.get(&slot.arena));
         match self.runs.get(slot).filter(is_current).filter(|run| !run.background.is_stopped()) {
             Some(run) => run.background.set_paused(false),
             None => self.start(library, slot, false)?,
@@ -50,7 +50,9 @@ impl Coach {
                 && brain.scenario.arena.is_like(arena)
                 && Method::named(&brain.training.method).is_some()
         };
-        self.runs.get(slot).iter().for_each(|run| run.background.stop());
+        if let Some(run) = self.runs.get(slot) {
+            run.background.stop();
+        }
         let readied = library.ready(slot, fits);
         let own = self.best(library, slot)?;
         // Muscles may have been tuned from this very body, or taken back to the Workshop to become it.
@@ -80,7 +82,7 @@ impl Coach {
             make_folder_for(&path).and_then(|()| training.save(&path))
         };
         let background = Background::start(lesson, origin, self.next_seed(), self.instructions, keep);
-        self.runs.insert(slot.clone(), Run { source: item.source.clone(), arena: arena.clone(), background });
+        self.runs.insert(slot.clone(), TrainingRun { source: item.source.clone(), arena: arena.clone(), background });
         readied
     }
 
@@ -134,7 +136,7 @@ impl Coach {
         }
     }
 
-    pub fn active(&self) -> impl Iterator<Item = (&Slot, &Run)> {
+    pub fn active(&self) -> impl Iterator<Item = (&Slot, &TrainingRun)> {
         self.runs.iter().filter(|(_, run)| !run.background.is_paused() && !run.background.is_stopped())
     }
 
@@ -145,7 +147,7 @@ impl Coach {
     /// A run that rests still holds its thread and its memory. So only those stay whose curves are beside this slot's,
     /// or whose brain could not be saved. The others resume from their files.
     pub fn forget_resting(&mut self, slot: &Slot) {
-        self.runs.retain(|other, Run { background, .. }| {
+        self.runs.retain(|other, TrainingRun { background, .. }| {
             let is_beside = (&other.id, other.task, &other.arena) == (&slot.id, slot.task, &slot.arena);
             is_beside || !(background.is_paused() || background.is_stopped()) || background.progress().is_unsaved()
         });

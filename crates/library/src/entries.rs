@@ -36,6 +36,19 @@ pub struct Lineup {
     pub class: Class,
 }
 
+impl Coach {
+    /// Each method's best for the slot's creature, task and arena.
+    pub fn entrants_by_method(&self, library: &Library, slot: &Slot) -> Vec<Entrant> {
+        let brains = Method::ALL.into_iter().filter_map(|method| self.fit_to_race(library, &slot.by(method)));
+        brains.map(|brain| Entrant::new(&brain)).collect()
+    }
+
+    /// The slot's best brain, if that is for the creature as it now is.
+    fn fit_to_race(&self, library: &Library, slot: &Slot) -> Option<Brain> {
+        self.best(library, slot).ok()?.filter(|brain| library.suits(slot, brain))
+    }
+}
+
 impl Entries {
     pub fn title(&self, library: &Library) -> String {
         format!("{} on {}", library.item(&self.racer).body.name, library.arenas.get(&self.arena).name)
@@ -56,8 +69,7 @@ impl Entries {
             let ways = Method::ALL.map(|method| (method, false)).into_iter().chain([(Method::Cma, true)]);
             let slots =
                 ways.map(|(method, is_tuned)| Slot { id: id.clone(), task, arena: arena.clone(), method, is_tuned });
-            let brains =
-                slots.filter_map(|slot| coach.best(library, &slot).ok()?.filter(|brain| library.suits(&slot, brain)));
+            let brains = slots.filter_map(|slot| coach.fit_to_race(library, &slot));
             brains.max_by(|a, b| a.training.score.total_cmp(&b.training.score))
         };
         let (arenas, flat) =

@@ -43,6 +43,13 @@ pub struct Slot {
     pub is_tuned: bool,
 }
 
+impl Slot {
+    /// Only CMA-ES tunes muscles.
+    pub fn by(&self, method: Method) -> Self {
+        Self { method, is_tuned: self.is_tuned && method == Method::Cma, ..self.clone() }
+    }
+}
+
 pub struct Library {
     folder: PathBuf,
     /// The player's own, newest first, and then the starters.

@@ -54,7 +54,10 @@ pub struct LinkReading {
     /// Of its centre of mass.
     pub velocity: Lanes3,
     pub spin: Lanes3,
+    /// By the law of contact, at this moment. Controllers feel this.
     pub ground_force: Lanes3,
+    /// What the ground really gave it over the last step. Users are shown this.
+    pub ground_reaction: Lanes3,
     /// The power that friction takes from it.
     pub rubbing: Lanes,
 }

@@ -28,7 +28,7 @@ pub struct Refinement<'a> {
 }
 
 /// One stretch, at one step.
-struct Run<'a> {
+struct Attempt<'a> {
     playback: Playback<'a>,
     rows: Vec<Vec<f32>>,
 }
@@ -80,17 +80,17 @@ impl<'a> Refinement<'a> {
         Ok(run.rows)
     }
 
-    fn run(&self, model: &Arc<Model>, times: &[f64]) -> Run<'a> {
+    fn run(&self, model: &Arc<Model>, times: &[f64]) -> Attempt<'a> {
         let mut playback = self.playback.fork(model.clone());
         let row = |&time: &f64| {
             playback.advance_to(time);
             BodyState::of(&playback.worlds, 0).row()
         };
-        Run { rows: times.iter().map(row).collect(), playback }
+        Attempt { rows: times.iter().map(row).collect(), playback }
     }
 }
 
-impl Run<'_> {
+impl Attempt<'_> {
     /// For each coordinate that the run at twice the step does not follow: from when, and its worst error.
     fn errors_of(&self, coarse: &Self, times: &[f64]) -> Vec<Option<(f64, f32)>> {
         let of_coordinate = |(index, coordinate): (usize, &sinew_model::body::Coordinate)| {

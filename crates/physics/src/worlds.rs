@@ -112,11 +112,6 @@ impl Worlds {
         fibres
     }
 
-    /// For a controller, which writes the one from the other.
-    pub fn readings_and_inputs(&mut self) -> (&Readings, &mut Inputs) {
-        (&self.readings, &mut self.inputs)
-    }
-
     pub fn world_from_bone(&self, world: usize, bone: usize) -> Affine3A {
         self.readings.links[self.model.link_of(bone)].world_from_link(world) * self.model.link_from_bone(bone)
     }

@@ -7,8 +7,9 @@ use pyo3::prelude::*;
 use sinew_control::Controller;
 use sinew_control::controller::perceptron::{self, Operation, Perceptron};
 use sinew_env::{Brain, DEFAULT_STARTS, Record, Scenario};
+use sinew_model::file;
 use sinew_model::output::{Kind, Output};
-use sinew_physics::Lanes;
+use sinew_physics::{InstructionSet, Lanes};
 
 use crate::error::refused;
 use crate::simulator::{Simulator, tell_kept};
@@ -40,11 +41,11 @@ pub fn save_perceptron(
 
 fn brain(simulator: &Simulator, operations: &str, training: Record) -> Result<Brain> {
     ensure!(
-        !simulator.made.has_brain,
+        !simulator.definition.underneath.is_some(),
         "this environment's actions are added to a brain's, so its policy is no brain by itself"
     );
     let perceptron =
-        Perceptron { spaces: simulator.made.spaces.clone(), operations: serde_json::from_str(operations)? };
+        Perceptron { spaces: simulator.definition.spaces.clone(), operations: serde_json::from_str(operations)? };
     let scenario = Scenario::clone(&simulator.first().environment().scenario);
     let brain = Brain { scenario, controller: Controller::Perceptron(perceptron), training };
     brain.check().context("the policy")?;
@@ -53,8 +54,10 @@ fn brain(simulator: &Simulator, operations: &str, training: Record) -> Result<Br
 
 /// With its score. Returns that, and where the file that was there is kept.
 fn save(simulator: &Simulator, mut brain: Brain, path: &Path) -> Result<(f64, Option<PathBuf>)> {
-    let mut output = Output::new(path, Kind::BRAIN, &simulator.made.inputs)?;
-    brain.training.score = simulator.first().environment().evaluate(&brain.controller, 0, DEFAULT_STARTS).score();
+    ensure!(file::is_named(path, ".brain"), "{}: give a name that ends in .brain", path.display());
+    let mut output = Output::new(path, Kind::BRAIN, &simulator.inputs)?;
+    brain.training.score =
+        brain.environment(InstructionSet::fastest()).evaluate(&brain.controller, 0, DEFAULT_STARTS).score();
     let kept = output.make_room()?;
     brain.save(path)?;
     Ok((brain.training.score, kept))

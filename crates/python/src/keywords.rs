@@ -29,15 +29,21 @@ pub fn parse(
     }
     words.push("--".into());
     words.extend(arguments.into_iter().map(OsString::from));
+    let options: Vec<_> =
+        own.get_arguments().filter_map(|option| Some((option.to_string(), keyword_of(option)?))).collect();
     command.try_get_matches_from(words).map_err(|error| {
+        let message =
+            options.iter().fold(error.to_string(), |message, (usage, keyword)| message.replace(usage, keyword));
         // What follows the first paragraph is advice for a terminal.
-        let message = error.to_string();
         refused(message.split("\n\n").next().unwrap_or_default().trim_start_matches("error: "))
     })
 }
 
+fn keyword_of(option: &Arg) -> Option<String> {
+    option.get_long().map(|name| name.replace('-', "_"))
+}
+
 fn option_named<'a>(command: &'a Command, keyword: &str) -> PyResult<&'a Arg> {
-    let keyword_of = |option: &Arg| option.get_long().map(|name| name.replace('-', "_"));
     let found =
         command.get_arguments().find(|option| keyword_of(option).as_deref() == Some(keyword.trim_end_matches('_')));
     found.ok_or_else(|| {
@@ -51,10 +57,13 @@ fn words_of(option: &Arg, value: &Bound<PyAny>) -> PyResult<Vec<OsString>> {
     if !option.get_action().takes_values() {
         return Ok(Vec::from_iter(value.is_truthy()?.then(|| flag.into())));
     }
-    if value.is_instance_of::<PyBool>() {
-        return Err(PyTypeError::new_err(format!("`{}` takes a value, and not {value}", &flag[2..])));
-    }
     let parts = parts_of(value)?;
+    if parts.is_empty() || value.is_instance_of::<PyBool>() || value.is_instance_of::<PyDict>() {
+        let keyword = keyword_of(option).unwrap_or_default();
+        return Err(PyTypeError::new_err(format!(
+            "`{keyword}` is {value}; give what follows {flag} in a command, or a list of those"
+        )));
+    }
     let joined = |part: &OsString| OsString::from_iter([flag.as_ref(), "=".as_ref(), part.as_os_str()]);
     Ok(if option.get_num_args().is_some_and(|count| count.min_values() > 1) {
         [flag.clone().into()].into_iter().chain(parts).collect()

@@ -2,12 +2,13 @@
 
 mod brain;
 mod commands;
+mod definition;
 mod error;
 mod keywords;
 mod loads;
+mod options;
 mod outcomes;
 mod readings;
-mod recipe;
 mod simulator;
 mod threads;
 
@@ -27,7 +28,7 @@ mod _native {
     use super::{
         brain::decide, brain::save_perceptron, commands::run_command, error::SinewError, loads::set_force,
         loads::set_moment, loads::set_torque, outcomes::outcomes, readings::read, readings::read_imu,
-        simulator::Simulator,
+        simulator::Simulator, simulator::unpickle,
     };
 
     #[pymodule_export]

@@ -14,8 +14,8 @@ pub fn set_torque(simulator: &mut Simulator, coordinate: String, torques: PyRead
     if body.coordinates[index].locked {
         return Err(refused(format!("{} is locked, so a torque on it would do nothing", body.coordinates[index].name)));
     }
-    let torques = rows::<1>(simulator, &torques, "torque")?;
-    simulator.made.env.change_worlds(|number, shard, world| {
+    let torques = rows::<1>(&torques, "torque")?;
+    simulator.env.change_worlds(|number, shard, world| {
         [shard.episodes.worlds_mut().inputs.torques[index][world]] = torques[number];
     });
     Ok(())
@@ -23,9 +23,8 @@ pub fn set_torque(simulator: &mut Simulator, coordinate: String, torques: PyRead
 
 #[pyfunction]
 pub fn set_force(simulator: &mut Simulator, bone: String, forces: PyReadonlyArray1<f32>, at: [f32; 3]) -> PyResult<()> {
-    let (bone, forces, at) =
-        (Part::Bones.find_one(simulator.first(), bone)?, rows(simulator, &forces, "force")?, point(at)?);
-    simulator.made.env.change_worlds(|number, shard, world| {
+    let (bone, forces, at) = (Part::Bones.find_one(simulator.first(), bone)?, rows(&forces, "force")?, point(at)?);
+    simulator.env.change_worlds(|number, shard, world| {
         shard.episodes.loads_mut().set_force(world, bone, forces[number].into(), at);
     });
     Ok(())
@@ -33,8 +32,8 @@ pub fn set_force(simulator: &mut Simulator, bone: String, forces: PyReadonlyArra
 
 #[pyfunction]
 pub fn set_moment(simulator: &mut Simulator, bone: String, moments: PyReadonlyArray1<f32>) -> PyResult<()> {
-    let (bone, moments) = (Part::Bones.find_one(simulator.first(), bone)?, rows(simulator, &moments, "moment")?);
-    simulator.made.env.change_worlds(|number, shard, world| {
+    let (bone, moments) = (Part::Bones.find_one(simulator.first(), bone)?, rows(&moments, "moment")?);
+    simulator.env.change_worlds(|number, shard, world| {
         shard.episodes.loads_mut().set_torque(world, bone, moments[number].into());
     });
     Ok(())
@@ -46,15 +45,8 @@ pub fn point(at: [f32; 3]) -> PyResult<Vec3> {
         .ok_or_else(|| refused(format!("the point {at:?} is not finite")))
 }
 
-fn rows<'a, const N: usize>(
-    simulator: &Simulator,
-    values: &'a PyReadonlyArray1<f32>,
-    kind: &str,
-) -> PyResult<&'a [[f32; N]]> {
+fn rows<'a, const N: usize>(values: &'a PyReadonlyArray1<f32>, kind: &str) -> PyResult<&'a [[f32; N]]> {
     let (rows, _) = values.as_slice()?.as_chunks();
-    if rows.len() != simulator.made.env.shape().worlds {
-        return Err(refused(format!("each world needs a {kind}")));
-    }
     match rows.iter().position(|row| row.iter().any(|number| !number.is_finite())) {
         Some(world) => Err(refused(format!("the {kind} in world {world} is {:?}; it must be finite", rows[world]))),
         None => Ok(rows),

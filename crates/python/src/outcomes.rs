@@ -10,7 +10,7 @@ use crate::simulator::Simulator;
 /// An array for each key, and under `_KEY` the worlds that have a value in it: those whose episodes have ended.
 #[pyfunction]
 pub fn outcomes<'py>(py: Python<'py>, simulator: &Simulator) -> PyResult<Bound<'py, PyDict>> {
-    let each: Vec<_> = simulator.made.env.worlds().map(|(shard, world)| shard.episodes.outcome(world)).collect();
+    let each: Vec<_> = simulator.env.worlds().map(|(shard, world)| shard.episodes.outcome(world)).collect();
     let (info, have_ended) = (PyDict::new(py), PyArray1::from_iter(py, each.iter().map(Option::is_some)));
     gather(&info, &have_ended, &each, Outcome::flags)?;
     gather(&info, &have_ended, &each, Outcome::numbers)?;

@@ -27,7 +27,7 @@ pub enum Part {
 /// Adds a list of lanes for each number in the value of one part.
 type Reader = fn(&Episodes, usize, &mut Vec<Lanes>);
 
-/// Each has a method of the same name in `python/sinew/_body.py`, which gives its units.
+/// Each has a method of the same name in `python/sinew/_simulation.py`, which gives its units.
 const READINGS: &[(&str, Part, Reader)] = &[
     ("coordinates", Part::Coordinates, |all, index, out| out.push(all.worlds().readings().coordinates[index])),
     ("speeds", Part::Coordinates, |all, index, out| out.push(all.worlds().readings().speeds[index])),
@@ -36,7 +36,7 @@ const READINGS: &[(&str, Part, Reader)] = &[
     ("muscle_forces", Part::Muscles, |all, index, out| out.push(all.worlds().readings().muscles[index].tension)),
     ("fibre_lengths", Part::Muscles, |all, index, out| out.push(all.worlds().readings().muscles[index].fibre_length)),
     ("ground_forces", Part::Feet, |all, foot, out| {
-        out.extend(axes(all.environment().plant.foot_force(all.worlds().readings(), foot)));
+        out.extend(axes(all.environment().plant.foot_reaction(all.worlds().readings(), foot)));
     }),
     ("positions", Part::Bones, |all, bone, out| {
         out.extend(of_each(all, |world| all.worlds().world_from_bone(world, bone).translation.to_array()));
@@ -53,6 +53,11 @@ const READINGS: &[(&str, Part, Reader)] = &[
         out.extend(of_each(all, |world| [(f64::from(all.situation().goals.cues[world].tick) * TICK) as f32]));
     }),
 ];
+
+/// A world that has blown up must not poison a reward that is made from its readings.
+fn finite(value: f32) -> f32 {
+    if value.is_finite() { value } else { 0.0 }
+}
 
 fn axes(Lanes3 { x, y, z }: Lanes3) -> [Lanes; 3] {
     [x, y, z]
@@ -122,13 +127,14 @@ pub fn read<'py>(
         .find(|(name, ..)| *name == reading)
         .ok_or_else(|| refused(format!("there is no reading {reading}")))?;
     let (places, mut lanes, mut values) = (part.find(simulator.first(), names.as_deref())?, Vec::new(), Vec::new());
-    for episodes in simulator.made.env.shards.iter().map(|shard| &shard.episodes) {
+    for episodes in simulator.env.shards.iter().map(|shard| &shard.episodes) {
         lanes.clear();
         places.iter().for_each(|&place| reader(episodes, place, &mut lanes));
-        (0..episodes.count()).for_each(|world| values.extend(lanes.iter().map(|lanes| lanes[world])));
+        (0..episodes.count()).for_each(|world| values.extend(lanes.iter().map(|lanes| finite(lanes[world]))));
     }
-    let width = lanes.len().checked_div(places.len()).unwrap_or(1);
-    PyArray1::from_vec(py, values).reshape([simulator.made.env.shape().worlds, places.len(), width])
+    // Only feet can be none and yet have more than one number each.
+    let width = lanes.len().checked_div(places.len()).unwrap_or(if matches!(part, Part::Feet) { 3 } else { 1 });
+    PyArray1::from_vec(py, values).reshape([simulator.env.shape().worlds, places.len(), width])
 }
 
 /// For each world in turn: the acceleration, the angular velocity and the orientation, as ten numbers.
@@ -142,10 +148,14 @@ pub fn read_imu<'py>(
     let imu =
         Imu::new(simulator.plant().body(), Part::Bones.find_one(simulator.first(), bone)?, crate::loads::point(at)?);
     let mut values = Vec::new();
-    for (shard, world) in simulator.made.env.worlds() {
+    for (shard, world) in simulator.env.worlds() {
         let ImuReading { acceleration, angular_velocity, world_from_sensor } = shard.read(&imu, world);
         values.extend(
-            [acceleration, angular_velocity].iter().flat_map(Vec3::to_array).chain(world_from_sensor.to_array()),
+            [acceleration, angular_velocity]
+                .iter()
+                .flat_map(Vec3::to_array)
+                .chain(world_from_sensor.to_array())
+                .map(finite),
         );
     }
     Ok(PyArray1::from_vec(py, values))

@@ -1,57 +1,98 @@
 //! A vector environment, as Python holds it. A single environment is one of these with one world.
 
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use clap::{CommandFactory, FromArgMatches};
-use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2, dtype};
+use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1, dtype};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyDict;
 use sinew_control::Plant;
-use sinew_env::{Buffers, Episodes, Shape, VectorEnv};
-use sinew_model::{Refusal, require};
+use sinew_env::{Buffers, Episodes, NextStart, VectorEnv};
+use sinew_model::Refusal;
 use sinew_physics::TICK;
 
 use crate::commands::log;
+use crate::definition::Definition;
 use crate::error::refused;
 use crate::keywords;
+use crate::options::Options;
 use crate::readings::Part;
-use crate::recipe::{Made, Recipe};
 use crate::threads::Threads;
 
 static EMPTY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
 
 type Observations<'py> = Bound<'py, PyArray2<f32>>;
 type Flags<'py> = Bound<'py, PyArray1<bool>>;
-/// With the rewards, which worlds are terminated and which truncated, and whether any is either.
+/// What Gymnasium's `step` returns, but with whether any episode has ended in place of the `info`.
 type Stepped<'py> = (Observations<'py>, Bound<'py, PyArray1<f32>>, Flags<'py>, Flags<'py>, bool);
 
+/// The Python half checks the shape of every array that it is given.
 #[pyclass(module = "sinew._native")]
 pub struct Simulator {
-    pub made: Made,
+    pub env: VectorEnv,
+    pub definition: Definition,
+    /// The files that it was made from, which no output may replace.
+    pub inputs: Vec<PathBuf>,
+    recorded: usize,
     threads: Threads,
+    fingerprint: OnceLock<u32>,
+}
+
+/// A simulator, as `pickle` and `copy` keep it.
+#[derive(FromPyObject, IntoPyObject)]
+#[pyo3(from_item_all)]
+pub struct Pickled {
+    definition: Vec<u8>,
+    state: Vec<u8>,
+    inputs: Vec<PathBuf>,
+    recorded: usize,
+    threads: Option<u16>,
+}
+
+#[pyfunction]
+pub fn unpickle(py: Python, pickled: Pickled) -> PyResult<Simulator> {
+    let Pickled { definition, state, inputs, recorded, threads } = pickled;
+    let build = || Simulator::build(Definition::from_bytes(&definition)?, inputs, recorded, threads);
+    let mut simulator = py.detach(|| Threads::new(threads).run(build))?.map_err(refused)?;
+    simulator.set_state(py, &state).map(|()| simulator)
 }
 
 #[pymethods]
 impl Simulator {
     #[new]
     fn new(py: Python, task: PathBuf, keywords: &Bound<PyDict>) -> PyResult<Self> {
-        let recipe = Recipe::from_arg_matches(&keywords::parse(Recipe::command(), None, vec![task], keywords)?)
+        let options = Options::from_arg_matches(&keywords::parse(Options::command(), None, vec![task], keywords)?)
             .map_err(refused)?;
-        let count = recipe.threads;
-        let made = py.detach(|| Threads::new(count).run(|| recipe.make()))?.map_err(refused)?;
-        made.notes.iter().try_for_each(|note| log(py, "warning", note))?;
-        Ok(Self { made, threads: Threads::new(count) })
+        let build = || {
+            let (definition, inputs) = options.define()?;
+            anyhow::Ok((Self::build(definition, inputs.files, options.record, options.threads)?, inputs.notes))
+        };
+        let (simulator, notes) = py.detach(|| Threads::new(options.threads).run(build))?.map_err(refused)?;
+        notes.iter().try_for_each(|note| log(py, "warning", note))?;
+        Ok(simulator)
+    }
+
+    fn __reduce__<'py>(&mut self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (Pickled,))> {
+        let pickled = Pickled {
+            definition: self.definition.to_bytes(),
+            state: self.get_state(py),
+            inputs: self.inputs.clone(),
+            recorded: self.recorded,
+            threads: self.threads.count,
+        };
+        Ok((py.import("sinew._native")?.getattr("unpickle")?, (pickled,)))
     }
 
     #[getter]
     pub fn dt(&self) -> f64 {
-        f64::from(self.made.env.hold()) * TICK
+        f64::from(self.env.hold()) * TICK
     }
 
     #[getter]
     fn has_brain(&self) -> bool {
-        self.made.has_brain
+        self.definition.underneath.is_some()
     }
 
     #[getter]
@@ -61,7 +102,7 @@ impl Simulator {
 
     /// Of the `observations`, the `actions`, or any [`Part`].
     fn names(&self, of: &str) -> PyResult<Vec<String>> {
-        let (spaces, plant) = (&self.made.spaces, self.plant());
+        let (spaces, plant) = (&self.definition.spaces, self.plant());
         match of {
             "observations" => spaces.observation_names(plant),
             "actions" => spaces.actions.of(plant).map(|actions| actions.into_iter().map(|(name, _)| name).collect()),
@@ -78,15 +119,13 @@ impl Simulator {
         seeds: Vec<Option<u64>>,
         starts: Vec<Option<u64>>,
     ) -> PyResult<Observations<'py>> {
-        let worlds = self.made.env.shape().worlds;
-        if [is_due.len(), seeds.len(), starts.len()] != [worlds; 3] {
-            return Err(refused(format!("a list of seeds, starts or worlds to reset must have {worlds} items")));
-        }
-        self.made.env.change_worlds(|number, shard, world| {
-            let (seed, start) = &mut shard.starts.0[world];
-            if is_due[number] {
-                (*seed, *start) = seeds[number].map_or((*seed, *start), |seed| (seed, 1));
-                *start = starts[number].unwrap_or(*start);
+        self.env.change_worlds(|number, shard, world| {
+            let next = &mut shard.starts.worlds[world];
+            if let Some(seed) = seeds[number].filter(|_| is_due[number]) {
+                *next = NextStart::of(seed);
+            }
+            if let Some(start) = starts[number].filter(|_| is_due[number]) {
+                next.number = start;
             }
         });
         self.observed(py, |env, observations| {
@@ -100,8 +139,10 @@ impl Simulator {
     }
 
     /// With `resets`, a world whose episode had ended begins its next one instead of taking its action.
-    fn step<'py>(&mut self, py: Python<'py>, actions: PyReadonlyArray2<f32>, resets: bool) -> PyResult<Stepped<'py>> {
-        let (actions, worlds) = (self.checked(&actions).map_err(refused)?, self.made.env.shape().worlds);
+    fn step<'py>(&mut self, py: Python<'py>, actions: PyReadonlyArray1<f32>, resets: bool) -> PyResult<Stepped<'py>> {
+        // A copy, which no other thread of Python's can change during the step.
+        let (actions, worlds) = (actions.to_vec()?, self.env.shape().worlds);
+        self.require_finite(&actions).map_err(refused)?;
         let (mut rewards, mut terminated, mut truncated) =
             (vec![0.0; worlds], vec![false; worlds], vec![false; worlds]);
         let observations = self.observed(py, |env, observations| {
@@ -120,50 +161,58 @@ impl Simulator {
     }
 
     fn get_state(&mut self, py: Python) -> Vec<u8> {
-        py.detach(|| self.made.env.save(self.made.fingerprint))
+        let fingerprint = self.fingerprint();
+        py.detach(|| self.env.save(fingerprint))
     }
 
     fn set_state(&mut self, py: Python, state: &[u8]) -> PyResult<()> {
-        py.detach(|| self.made.env.restore(self.made.fingerprint, state))
-            .map_err(|refusal| refused(refusal.within("the state")))
+        let fingerprint = self.fingerprint();
+        py.detach(|| self.env.restore(fingerprint, state)).map_err(|refusal| refused(refusal.within("the state")))
     }
 
     fn save_episode(&self, py: Python, path: PathBuf, number: usize) -> PyResult<()> {
         let (shard, world) =
-            self.made.env.worlds().nth(number).ok_or_else(|| refused(format!("there is no world {number}")))?;
+            self.env.worlds().nth(number).ok_or_else(|| refused(format!("there is no world {number}")))?;
         let not_recorded =
             || refused(format!("world {number} is not recorded; make the environment with record={}", number + 1));
         let trajectory = shard.trajectory(world).ok_or_else(not_recorded)?;
-        let kept = py.detach(|| trajectory.save(&path, &self.made.inputs)).map_err(refused)?;
+        let kept = py.detach(|| trajectory.save(&path, &self.inputs)).map_err(refused)?;
         tell_kept(py, &path, kept)
     }
 }
 
 impl Simulator {
+    fn build(
+        definition: Definition,
+        inputs: Vec<PathBuf>,
+        recorded: usize,
+        threads: Option<u16>,
+    ) -> anyhow::Result<Self> {
+        let mut env = definition.build()?;
+        env.record(recorded);
+        Ok(Self { env, definition, inputs, recorded, threads: Threads::new(threads), fingerprint: OnceLock::new() })
+    }
+
     pub fn first(&self) -> &Episodes {
-        &self.made.env.shards[0].episodes
+        &self.env.shards[0].episodes
     }
 
     pub fn plant(&self) -> &Plant {
         &self.first().environment().plant
     }
 
-    /// A copy, which no other thread of Python's can change during the step.
-    fn checked(&self, actions: &PyReadonlyArray2<f32>) -> Result<Vec<f32>, Refusal> {
-        let (Shape { worlds, actions: width, .. }, actions) = (self.made.env.shape(), actions.as_array());
-        require!(
-            actions.dim() == (worlds, width),
-            "the actions have the shape {:?}, and not {:?}",
-            actions.dim(),
-            (worlds, width)
-        );
-        let flat = actions.as_slice().map_or_else(|| actions.iter().copied().collect(), <[f32]>::to_vec);
-        let Some(place) = flat.iter().position(|action| !action.is_finite()) else { return Ok(flat) };
-        let (name, _) = &self.made.spaces.actions.of(self.plant())?[place % width];
+    /// The same for two that can take each other's states.
+    fn fingerprint(&self) -> u32 {
+        *self.fingerprint.get_or_init(|| crc32fast::hash(&self.definition.to_bytes()))
+    }
+
+    fn require_finite(&self, actions: &[f32]) -> Result<(), Refusal> {
+        let Some(place) = actions.iter().position(|action| !action.is_finite()) else { return Ok(()) };
+        let names = self.definition.spaces.actions.of(self.plant())?;
+        let ((name, _), world) = (&names[place % names.len()], place / names.len());
         Err(Refusal(format!(
-            "the action for {name} in world {} is {}; every action must be finite",
-            place / width,
-            flat[place]
+            "the action for {name} in world {world} is {}; every action must be finite",
+            actions[place]
         )))
     }
 
@@ -173,7 +222,7 @@ impl Simulator {
         py: Python<'py>,
         work: impl FnOnce(&mut VectorEnv, &mut [f32]) + Send,
     ) -> PyResult<Observations<'py>> {
-        let Self { made: Made { env, .. }, threads } = self;
+        let Self { env, threads, .. } = self;
         let shape = env.shape();
         // Clearing a large array here, before the threads begin, would be a tenth of a step.
         let empty = EMPTY.import(py, "numpy", "empty")?;

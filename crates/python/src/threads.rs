@@ -7,16 +7,15 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use crate::error::refused;
 
 pub struct Threads {
-    count: usize,
+    /// By default, one for each core.
+    pub count: Option<u16>,
     /// With the process that it is in.
     pool: Option<(u32, ThreadPool)>,
 }
 
 impl Threads {
-    /// By default, one for each core.
     pub fn new(count: Option<u16>) -> Self {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        Self { count: count.map_or_else(cores, usize::from), pool: None }
+        Self { count, pool: None }
     }
 
     pub fn run<T: Send>(&mut self, work: impl FnOnce() -> T + Send) -> PyResult<T> {
@@ -25,7 +24,7 @@ impl Threads {
             Some(pool) => pool,
             none => none.insert((
                 std::process::id(),
-                ThreadPoolBuilder::new().num_threads(self.count).build().map_err(refused)?,
+                ThreadPoolBuilder::new().num_threads(self.count.map_or(0, usize::from)).build().map_err(refused)?,
             )),
         };
         Ok(pool.1.install(work))

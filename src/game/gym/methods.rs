@@ -5,7 +5,6 @@ use egui_plot::{Line, Plot, Points};
 use sinew_learn::{Crowned, Method, Settings};
 use sinew_library::Slot;
 use sinew_model::knob::{Knob, Value};
-use sinew_race::Entrant;
 
 use super::Gym;
 use crate::game::shared::Shared;
@@ -26,11 +25,6 @@ fn about(method: Method) -> (&'static str, Color32) {
     }
 }
 
-/// Only CMA-ES tunes muscles.
-fn by(slot: &Slot, method: Method) -> Slot {
-    Slot { method, is_tuned: slot.is_tuned && method == Method::Cma, ..slot.clone() }
-}
-
 pub fn choose(ui: &mut egui::Ui, slot: &mut Slot) {
     ui.horizontal(|ui| {
         for method in Method::ALL {
@@ -42,21 +36,11 @@ pub fn choose(ui: &mut egui::Ui, slot: &mut Slot) {
                 .on_hover_text(sentence)
                 .clicked()
             {
-                *slot = by(slot, method);
+                *slot = slot.by(method);
             }
         }
     });
     ui.weak(about(slot.method).0);
-}
-
-/// Each method's best brain for the slot's creature, task and arena.
-pub fn entrants(slot: &Slot, shared: &Shared) -> Vec<Entrant> {
-    let best = |method| {
-        let slot = by(slot, method);
-        let brain = shared.coach.best(&shared.library, &slot).ok()??;
-        shared.library.suits(&slot, &brain).then(|| Entrant::new(&brain))
-    };
-    Method::ALL.into_iter().filter_map(best).collect()
 }
 
 impl Gym {
@@ -64,7 +48,7 @@ impl Gym {
     pub(super) fn curves(&self, ui: &mut egui::Ui, shared: &Shared) {
         let point = |crowned: &Crowned| [crowned.seconds, crowned.champion.score];
         let curve = |method| {
-            let progress = shared.coach.runs.get(&by(&self.slot, method))?.background.progress();
+            let progress = shared.coach.runs.get(&self.slot.by(method))?.background.progress();
             let mut points: Vec<_> = progress.champions.iter().map(|crowned| point(crowned)).collect();
             points.extend(points.last().map(|&[_, score]| [progress.seconds, score]));
             Some((method, progress.seconds, points))

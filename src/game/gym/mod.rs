@@ -11,7 +11,6 @@ use sinew_model::Arena;
 use std::sync::Arc;
 
 use bevy_egui::egui::{self, Key};
-use sinew_env::task::Gait;
 use sinew_env::{Scenario, TaskKind};
 use sinew_learn::Progress;
 
@@ -50,10 +49,7 @@ impl Gym {
     pub fn new(slot: Slot, shared: &Shared, before: Option<&Self>) -> Self {
         let (item, task) = (shared.library.item(&slot.id), slot.task.usual());
         let figure = Figure::new(&item.source, item.body.clone());
-        let view = View::of(
-            item.body.rest_pose().centre_of_mass().as_vec3(),
-            figure.size * if task.hints(&Arena::flat()).gait == Gait::Hops { 1.5 } else { 1.1 },
-        );
+        let view = View::of(item.body.rest_pose().centre_of_mass().as_vec3(), figure.size * 1.1 * task.room());
         let view = if task.guidance().is_steered { View { yaw: -0.9, pitch: 0.4, ..view } } else { view };
         let (speed, shows_ghosts) = before.map_or((1.0, true), |before| (before.speed, before.shows_ghosts));
         Self {

@@ -123,7 +123,7 @@ impl Gym {
             shared.dialogs.export_text(&self.figure.body.name, "brain", showing.crowned.brain.to_text());
         }
         compare.on_hover_text("Each method's best brain for this creature, in one race").clicked().then_some(())?;
-        let entrants = methods::entrants(slot, shared);
+        let entrants = shared.coach.entrants_by_method(&shared.library, slot);
         if entrants.len() < 2 {
             shared.notices.say("Train it with a second method first.");
             return None;

@@ -99,19 +99,19 @@ impl Lab {
         theme::section(ui, "Push it, at this moment");
         self.push_speed =
             theme::costly_slider(ui, "By", self.push_speed, [0.05, 1.0], 0.05, " m/s").unwrap_or(self.push_speed);
-        let before = self.meddling;
+        let before = self.perturbation;
         ui.horizontal(|ui| {
             ui.spacing_mut().button_padding.x = 7.0;
             for (_, way) in PUSHES.into_iter().filter(|(name, _)| ui.button(*name).clicked()) {
-                self.meddling.push = Some((self.stage.clock, way * self.push_speed as f32));
+                self.perturbation.push = Some((self.stage.clock, way * self.push_speed as f32));
             }
         });
         if let Some((seconds, _)) = before.push
             && ui.button(format!("Take back the push at {seconds:.1} s")).clicked()
         {
-            self.meddling.push = None;
+            self.perturbation.push = None;
         }
-        if self.meddling != before {
+        if self.perturbation != before {
             self.simulate_again(shared);
         }
     }

@@ -4,8 +4,8 @@
 mod approach;
 mod changes;
 mod clinic;
-mod episodes;
 mod imitated;
+mod opened;
 mod player;
 mod plots;
 mod recording;
@@ -31,17 +31,17 @@ use super::scene::Scene;
 use super::shared::Shared;
 use super::theme;
 use clinic::Clinic;
-use episodes::Episodes;
 use imitated::Imitated;
+use opened::Opened;
 use recording::Recording;
 use stage::Stage;
-use subject::{Meddling, Subject};
+use subject::{Perturbation, Subject};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Room {
     Walkers,
     Clinic,
-    Episodes,
+    Opened,
 }
 
 pub struct Lab {
@@ -50,7 +50,7 @@ pub struct Lab {
     second: Option<Subject>,
     /// The latest lesson. It is the first's, unless its training has no champion yet.
     asked: Lesson,
-    meddling: Meddling,
+    perturbation: Perturbation,
     stage: Stage,
     /// The one whose strength the slider sets.
     muscle: String,
@@ -66,21 +66,21 @@ pub struct Lab {
     sensed: Option<Recording>,
     clinic: Option<Clinic>,
     /// Once one has been opened, with a stage of their own.
-    episodes: Option<(Episodes, Stage)>,
+    episodes: Option<(Opened, Stage)>,
 }
 
 impl Lab {
     pub fn new(shared: &Shared) -> Self {
         let label = &shelf::labels(shared.library.folder())[0];
         let brain = label.open().expect("the built-in brains are tested");
-        let first = Subject::of(label.name.clone(), brain, Meddling::default(), shared.coach.instructions);
+        let first = Subject::of(label.name.clone(), brain, Perturbation::default(), shared.coach.instructions);
         Self {
             room: Room::Walkers,
             asked: first.lesson.clone(),
             stage: Stage::new(&first.exhibit),
             first,
             second: None,
-            meddling: Meddling::default(),
+            perturbation: Perturbation::default(),
             muscle: "soleus_r".into(),
             push_speed: 0.3,
             recording: None,
@@ -96,7 +96,7 @@ impl Lab {
     pub fn title(&self) -> String {
         let exhibit = match (self.room, &self.clinic, &self.episodes) {
             (Room::Clinic, Some(clinic), _) => return clinic.title(),
-            (Room::Episodes, _, Some((episodes, _))) => &episodes.exhibits[0],
+            (Room::Opened, _, Some((episodes, _))) => &episodes.exhibits[0],
             _ => &self.first.exhibit,
         };
         format!("Lab: {}, {}", exhibit.name, exhibit.verdict())
@@ -108,7 +108,7 @@ impl Lab {
         let (stage, mut episodes) =
             (Stage::new(&exhibit), self.episodes.take().map(|(before, _)| before).unwrap_or_default());
         episodes.add(exhibit, brain);
-        (self.episodes, self.room) = (Some((episodes, stage)), Room::Episodes);
+        (self.episodes, self.room) = (Some((episodes, stage)), Room::Opened);
     }
 
     pub fn open_therapist(&mut self, path: &Path, shared: &Shared) -> Result<()> {
@@ -168,9 +168,11 @@ impl Lab {
 
     fn put_on_show(&mut self, label: &Label, is_second: bool, shared: &Shared) -> Result<()> {
         if !is_second {
-            (self.meddling, self.stage.clock, self.recording, self.training) = (Meddling::default(), 0.0, None, None);
+            self.perturbation = Perturbation::default();
+            self.stage.clock = 0.0;
+            (self.recording, self.training) = (None, None);
         }
-        let shown = Subject::of(label.name.clone(), label.open()?, self.meddling, shared.coach.instructions);
+        let shown = Subject::of(label.name.clone(), label.open()?, self.perturbation, shared.coach.instructions);
         if is_second {
             self.second = Some(shown);
         } else {
@@ -181,7 +183,9 @@ impl Lab {
             if !task.sensors().is_empty() {
                 self.put_on_show(&Label::unconstrained(), true, shared)?;
             }
-            (self.asked, self.first, self.room) = (shown.lesson.clone(), shown, Room::Walkers);
+            self.asked = shown.lesson.clone();
+            self.first = shown;
+            self.room = Room::Walkers;
         }
         self.simulate_again(shared);
         Ok(())
@@ -195,17 +199,19 @@ impl Lab {
 
     /// Both are on the first's ground.
     fn simulate_again(&mut self, shared: &Shared) {
-        self.first.simulate_again(self.meddling, shared.coach.instructions);
+        self.first.simulate_again(self.perturbation, shared.coach.instructions);
         if let Some(second) = &mut self.second {
             second.lesson.scenario.arena.clone_from(&self.first.lesson.scenario.arena);
-            second.simulate_again(self.meddling, shared.coach.instructions);
+            second.simulate_again(self.perturbation, shared.coach.instructions);
         }
     }
 
     /// What was on show stays beside it, to be compared.
     fn train(&mut self, lesson: Lesson, origin: &Origin, shared: &mut Shared) {
         let keep = shelf::keeper(shared.library.folder(), lesson.scenario.task.kind());
-        (self.second, self.asked, self.champions_shown) = (Some(self.first.copy("Before")), lesson.clone(), 0);
+        self.second = Some(self.first.copy("Before"));
+        self.asked = lesson.clone();
+        self.champions_shown = 0;
         self.training =
             Some(Background::start(lesson, origin.clone(), shared.coach.next_seed(), shared.coach.instructions, keep));
     }
@@ -213,7 +219,7 @@ impl Lab {
     fn follow_sensor(&mut self, context: &egui::Context, shared: &mut Shared) {
         if let Some(sensor) = self.sensed.as_mut().and_then(|recording| recording.show(context)) {
             let lesson = self.asked.wearing(sensor);
-            (self.meddling, self.recording) = (Meddling::default(), None);
+            (self.perturbation, self.recording) = (Perturbation::default(), None);
             self.train(lesson.clone(), &lesson.fastest_origin().0, shared);
             let beside = self.put_on_show(&Label::unconstrained(), true, shared);
             shared.notices.report(beside);
@@ -231,7 +237,7 @@ impl Lab {
         let is_due = self.champions_shown == 0 || self.stage.clock == 0.0 || self.stage.player.is_paused;
         if let Some(best) = progress.champions.get(self.champions_shown..).and_then(<[_]>::last).filter(|_| is_due) {
             let name = format!("After {:.0} s", best.seconds);
-            self.first = Subject::of(name, best.brain.clone(), self.meddling, shared.coach.instructions);
+            self.first = Subject::of(name, best.brain.clone(), self.perturbation, shared.coach.instructions);
             if self.champions_shown == 0 {
                 self.stage.suit(&self.first.exhibit);
             }
@@ -245,12 +251,12 @@ impl Lab {
             ui.selectable_value(&mut self.room, Room::Clinic, "Clinic")
                 .on_hover_text("A patient, an exoskeleton and a synthetic therapist");
             if self.episodes.is_some() {
-                ui.selectable_value(&mut self.room, Room::Episodes, "Episode");
+                ui.selectable_value(&mut self.room, Room::Opened, "Episode");
             }
         });
         match self.room {
             Room::Walkers => self.changes(ui, shared),
-            Room::Episodes => self.episodes.as_mut()?.0.panel(ui),
+            Room::Opened => self.episodes.as_mut()?.0.panel(ui),
             Room::Clinic => {
                 let built_in = || Clinic::new(Therapist::built_in(), shared.coach.instructions);
                 self.clinic.get_or_insert_with(built_in).controls(ui, shared);
@@ -266,7 +272,7 @@ impl Lab {
             left.show(ui, |ui| egui::ScrollArea::vertical().show(ui, |ui| self.left_panel(ui, shared)).inner).inner;
         match (self.room, &mut self.clinic, &mut self.episodes) {
             (Room::Clinic, Some(clinic), _) => clinic.show(ui, scene, shared),
-            (Room::Episodes, _, Some((Episodes { exhibits, brain }, stage))) => {
+            (Room::Opened, _, Some((Opened { exhibits, brain }, stage))) => {
                 stage.show(ui, scene, &Vec::from_iter(&*exhibits), brain.as_ref(), shared);
             }
             _ => self.show_walkers(ui, scene, shared),
@@ -286,7 +292,7 @@ impl Lab {
         if let Some(at) = clicked.and_then(|at| self.stage.view.ray(at).meets_plane(Vec3::ZERO, Vec3::Y)) {
             // With too little of the episode left to get there, it starts again.
             self.stage.clock = if self.stage.clock < 4.0 { self.stage.clock } else { 0.0 };
-            self.meddling.target = Some((self.stage.clock, at.xz().clamp_length_max(20.0)));
+            self.perturbation.target = Some((self.stage.clock, at.xz().clamp_length_max(20.0)));
             self.simulate_again(shared);
         }
     }

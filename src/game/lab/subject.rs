@@ -9,7 +9,7 @@ use crate::game::exhibit::Exhibit;
 
 /// What is done to an episode from outside.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Meddling {
+pub struct Perturbation {
     /// The seconds into the episode, and the velocity that it adds.
     pub push: Option<(f64, Vec3)>,
     /// The seconds at which the target is moved, and its new x and z.
@@ -26,9 +26,9 @@ pub struct Subject {
 
 impl Subject {
     /// In the lesson that it learned.
-    pub fn of(name: String, brain: Brain, meddling: Meddling, instructions: InstructionSet) -> Self {
+    pub fn of(name: String, brain: Brain, perturbation: Perturbation, instructions: InstructionSet) -> Self {
         let lesson = Lesson::of(&brain);
-        Self { exhibit: simulate(name, &brain, &lesson, meddling, instructions), brain, lesson }
+        Self { exhibit: simulate(name, &brain, &lesson, perturbation, instructions), brain, lesson }
     }
 
     /// Under another name, as it is.
@@ -38,14 +38,21 @@ impl Subject {
     }
 
     /// After a change to its lesson, whose body its controller must still fit.
-    pub fn simulate_again(&mut self, meddling: Meddling, instructions: InstructionSet) {
-        self.exhibit = simulate(self.exhibit.name.clone(), &self.brain, &self.lesson, meddling, instructions);
+    pub fn simulate_again(&mut self, perturbation: Perturbation, instructions: InstructionSet) {
+        self.exhibit = simulate(self.exhibit.name.clone(), &self.brain, &self.lesson, perturbation, instructions);
     }
 }
 
-fn simulate(name: String, brain: &Brain, lesson: &Lesson, meddling: Meddling, instructions: InstructionSet) -> Exhibit {
+fn simulate(
+    name: String,
+    brain: &Brain,
+    lesson: &Lesson,
+    perturbation: Perturbation,
+    instructions: InstructionSet,
+) -> Exhibit {
     let environment = lesson.scenario.compile(instructions).expect("every change to a lesson is checked");
-    let push = meddling.push.map(|(seconds, velocity)| (seconds, velocity / environment.plant.scale.speed as f32));
-    let conditions = Conditions { push, moves: meddling.target.into_iter().collect(), ..environment.conditions(0, 0) };
+    let push = perturbation.push.map(|(seconds, velocity)| (seconds, velocity / environment.plant.scale.speed as f32));
+    let conditions =
+        Conditions { push, moves: perturbation.target.into_iter().collect(), ..environment.conditions(0, 0) };
     Exhibit::new(name, Trajectory::record(&environment, &brain.controller, conditions))
 }

@@ -30,7 +30,7 @@ pub trait Control: Snapshot + Send + Sync {
 
 /// Each line is the file, the name and numbers that it has in a brain, and the first format of brain that has it.
 macro_rules! controllers {
-    ($($file:ident: $name:ident($($part:ident: $kind:ty),+) = $format:literal;)+) => {
+    ($($file:ident: $name:ident($($part:ident: $kind:ty),+) = $format:expr;)+) => {
         $(pub mod $file;)+
 
         #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -58,9 +58,10 @@ macro_rules! controllers {
                 }
             }
 
+            #[allow(unused_variables, reason = "few formats depend on the numbers")]
             pub fn format(&self) -> u32 {
                 match self {
-                    $(Self::$name(..) => $format,)+
+                    $(Self::$name($($part),+) => $format,)+
                 }
             }
         }
@@ -69,7 +70,7 @@ macro_rules! controllers {
 
 controllers! {
     rhythm: Rhythm(rhythm: rhythm::Rhythm) = 1;
-    network: Network(rhythm: rhythm::Rhythm, network: network::Network) = 1;
+    network: Network(rhythm: rhythm::Rhythm, network: network::Network) = if network.also_sees.is_empty() { 1 } else { 2 };
     walker: Walker(walker: walker::Walker) = 1;
     perceptron: Perceptron(perceptron: perceptron::Perceptron) = 2;
 }

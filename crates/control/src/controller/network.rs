@@ -21,6 +21,9 @@ pub struct Network {
     /// The field that leads to its target comes before those.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub sees_field: bool,
+    /// What else its task has it see, after those.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub also_sees: Vec<Block>,
     pub drive: Drive,
     /// What it sees is `(observation - mean) · scale`.
     pub means: Vec<f32>,
@@ -39,6 +42,21 @@ pub enum Senses {
     Environment,
     /// Of a human with a target: its trunk, its legs and its guide, mirrored in every second step.
     Guided,
+}
+
+impl Senses {
+    /// The blocks that these, the drive and the guidance choose among.
+    pub const BLOCKS: &[Block] = &[
+        Block::Trunk,
+        Block::Joints,
+        Block::Feet,
+        Block::Muscles,
+        Block::Clock,
+        Block::Reference,
+        Block::Field,
+        Block::LearnToMove,
+        Block::Guide,
+    ];
 }
 
 /// What an action does. Each is the tanh of an output, so from -1 to 1.
@@ -85,7 +103,7 @@ impl Network {
             feels_muscles.then_some(Block::Muscles),
             plant.tracking.is_some().then_some(Block::Reference),
         ];
-        blocks.into_iter().flatten().collect()
+        blocks.into_iter().flatten().chain(self.also_sees.iter().copied()).collect()
     }
 
     pub fn observation_count(&self, rhythm: &Rhythm, plant: &Plant) -> Result<usize> {
@@ -126,6 +144,8 @@ pub fn check(rhythm: &Rhythm, network: &Network, plant: &Plant) -> Result<()> {
     rhythm::check(rhythm, plant)?;
     let Network { hold, drive, means, scales, layers, .. } = network;
     require!((1..=100).contains(hold), "its hold is {hold}; give 1 to 100");
+    let is_new = |(place, block)| !Senses::BLOCKS.contains(block) && !network.also_sees[..place].contains(block);
+    require!(network.also_sees.iter().enumerate().all(is_new), "a block of observations is listed twice");
     let inputs = network.observation_count(rhythm, plant)?;
     require!(
         means.len() == inputs && scales.len() == inputs,

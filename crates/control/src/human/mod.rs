@@ -7,6 +7,7 @@ mod pelvis;
 mod proprioception;
 mod tracking;
 
+use sinew_model::Body;
 use sinew_model::Result;
 use sinew_model::human::{Group, Leg, Legs};
 use sinew_physics::{Lanes, Model};
@@ -64,15 +65,14 @@ pub(crate) fn setpoint(Situation { plant, goals, .. }: &Situation, coordinate: u
 }
 
 /// Each group's name and muscles: the right leg's, and then the left's.
-pub(crate) fn muscle_groups(legs: &Legs) -> Vec<(String, Vec<usize>)> {
+pub(crate) fn muscle_groups(body: &Body, legs: &Legs) -> Vec<(String, Vec<usize>)> {
     let mut groups = Vec::new();
     for (side, leg) in SIDES.into_iter().zip(&legs.sides) {
-        groups.extend(
-            Group::names()
-                .into_iter()
-                .zip(&leg.groups)
-                .map(|(name, muscles)| (format!("{name}_{side}"), muscles.clone())),
-        );
+        for (group, muscles) in Group::names().into_iter().zip(&leg.groups) {
+            let name =
+                if let [only] = muscles[..] { body.muscles[only].name.clone() } else { format!("{group}_{side}") };
+            groups.push((name, muscles.clone()));
+        }
     }
     groups
 }

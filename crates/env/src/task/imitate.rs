@@ -18,7 +18,7 @@ use sinew_physics::TICK;
 
 use super::options::given;
 use super::{Gait, Hints, Now, Preset, Scorer, Setup, Step, Task, metres_ahead};
-use crate::arguments::Recording;
+use crate::arguments::ReferenceOptions;
 use crate::shaping::EpisodeSettings;
 use crate::{Evaluation, Scenario, Style, StyleWeights, Trajectory, human, starter_brain};
 
@@ -78,12 +78,12 @@ impl Task for Imitate {
     }
 
     fn options(&self, command: Command) -> Command {
-        Recording::augment_args(command)
+        ReferenceOptions::augment_args(command)
     }
 
     fn configure(&mut self, matches: &ArgMatches, setup: &mut Setup) -> Result<()> {
         Legs::of(&setup.body).map_err(|refusal| refusal.within(&setup.body.name))?;
-        let recording: Recording = given(matches);
+        let recording: ReferenceOptions = given(matches);
         if let Some(path) = &recording.reference {
             let Fit { reference, changes, .. } = Fit::open(path, recording.between(), &setup.body, &setup.arena)?;
             self.reference = Some(Arc::new(reference));

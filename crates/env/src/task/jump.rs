@@ -33,6 +33,10 @@ impl Task for Jump {
         StyleWeights { strictness: 0.5, ..StyleWeights::usual(plant) }
     }
 
+    fn room(&self) -> f32 {
+        1.5
+    }
+
     fn headline(&self, _: &Scenario, evaluation: &Evaluation) -> String {
         format!("{:.2} m high", evaluation.score())
     }

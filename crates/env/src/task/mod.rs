@@ -2,9 +2,9 @@
 //! count of in an episode, which implements [`Scorer`].
 
 mod options;
+pub(crate) mod parameters;
 mod registry;
 mod scorer;
-pub(crate) mod terms;
 
 use std::fmt::Debug;
 
@@ -92,7 +92,7 @@ pub trait Task: Debug + Send + Sync {
         0.0
     }
 
-    /// What a policy from outside sees, unless it asks otherwise.
+    /// What a policy from outside sees, unless it asks otherwise. Sinew's own networks see any that their senses lack.
     fn observations(&self) -> Vec<Block> {
         vec![Block::Trunk, Block::Joints, Block::Feet, Block::Muscles, Block::Clock]
     }
@@ -166,6 +166,11 @@ pub trait Task: Debug + Send + Sync {
     /// A built-in body that can do it.
     fn usual_body(&self) -> &'static str {
         "hound"
+    }
+
+    /// How much room the camera leaves around a body, where 1 is usual.
+    fn room(&self) -> f32 {
+        1.0
     }
 
     /// A champion's result.

@@ -53,7 +53,7 @@ macro_rules! tasks {
             /// From the text of a brain's terms.
             fn parse_parameters(self, text: &str) -> Result<AnyTask> {
                 match self.0 {
-                    $(Kind::$name => terms::parameters::<$file::$name>(text).map(AnyTask::from),)+
+                    $(Kind::$name => parameters::read::<$file::$name>(text).map(AnyTask::from),)+
                 }
             }
         }

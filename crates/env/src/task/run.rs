@@ -55,9 +55,8 @@ impl Task for Run {
 struct Distance;
 
 impl Scorer for Distance {
-    /// Its speed, over sqrt(g · size).
     fn reward(&mut self, now: &Now, step: &Step) -> f64 {
-        (now.tally.headway - step.before.headway) / (step.seconds * now.plant().scale.speed)
+        now.scaled_pace(step)
     }
 
     /// Metres, which a fall scales down by the time lost, and a finish up by the time saved.

@@ -68,6 +68,7 @@ pub struct Step {
     pub seconds: f64,
     /// When it began.
     pub before: Tally,
+    pub(crate) was_over: bool,
     pub(crate) terms_before: Vec<f32>,
     pub(crate) style: Style,
 }
@@ -84,5 +85,10 @@ impl Now<'_> {
     /// The mean speed along its course over a step, in m/s.
     pub fn pace(&self, step: &Step) -> f64 {
         (self.tally.headway - step.before.headway) / step.seconds
+    }
+
+    /// That over sqrt(g · size), which suits any body.
+    pub fn scaled_pace(&self, step: &Step) -> f64 {
+        (self.tally.headway - step.before.headway) / (step.seconds * self.plant().scale.speed)
     }
 }

@@ -58,7 +58,7 @@ struct Headway;
 impl Scorer for Headway {
     /// Its speed along the bearing, over sqrt(g · size).
     fn reward(&mut self, now: &Now, step: &Step) -> f64 {
-        (now.tally.headway - step.before.headway) / (step.seconds * now.plant().scale.speed)
+        now.scaled_pace(step)
     }
 
     /// Metres, which a fall scales down by the time lost.

@@ -9,11 +9,10 @@ use serde::{Deserialize, Serialize};
 use sinew_control::Foot;
 use sinew_model::file::{self, damaged};
 use sinew_model::output::{Kind, Output};
-use sinew_model::{Arena, BodyFormat, BodySource, Result, refuse, require};
+use sinew_model::{Result, refuse, require};
 
 use super::{Moment, Trajectory};
-use crate::task::terms;
-use crate::{Outcome, Scenario};
+use crate::{Outcome, ScenarioText};
 
 const SIGNATURE: &[u8] = b"SINEWEPI";
 const FORMAT: u32 = 1;
@@ -23,14 +22,9 @@ const MAX_MOMENTS: usize = 60_001;
 /// Bounds each list in the header, which is read before it can be checked.
 const MAX_HEADER_BYTES: usize = 1 << 16;
 
-/// The body, the arena and the task's terms are the text that they are in their own files.
 #[derive(Serialize, Deserialize)]
 struct Header<'a> {
-    body_format: BodyFormat,
-    body: &'a str,
-    arena: &'a str,
-    task: &'a str,
-    terms: &'a str,
+    scenario: ScenarioText,
     /// A [`Summary`].
     summary: &'a [u8],
 }
@@ -69,7 +63,6 @@ impl Trajectory {
     }
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let Scenario { source, task, arena, shoves, .. } = &*self.scenario;
         let summary = Summary {
             feet: self.feet.clone(),
             term_names: self.term_names.clone(),
@@ -77,14 +70,8 @@ impl Trajectory {
             moments: self.moments.len(),
             outcome: self.outcome.clone(),
         };
-        let mut contents = file::to_postcard(&Header {
-            body_format: source.format(),
-            body: &source.to_text(),
-            arena: &arena.to_text(),
-            task: task.kind().name(),
-            terms: &terms::to_text(task, *shoves),
-            summary: &file::to_postcard(&summary),
-        });
+        let mut contents =
+            file::to_postcard(&Header { scenario: self.scenario.to_text(), summary: &file::to_postcard(&summary) });
         self.moments.iter().for_each(|moment| contents.extend(file::to_postcard(moment)));
         let bytes = file::seal(SIGNATURE, FORMAT, &contents);
         require!(
@@ -99,7 +86,7 @@ impl Trajectory {
         let (header, mut rest): (Header, _) = postcard::take_from_bytes(contents).map_err(damaged)?;
         require!(header.summary.len() <= MAX_HEADER_BYTES, "is damaged: its summary is too long");
         let Summary { feet, term_names, first_tick, moments: count, outcome } = file::from_postcard(header.summary)?;
-        let scenario = Arc::new(header.scenario()?);
+        let scenario = Arc::new(header.scenario.parse()?);
         let bones = scenario.body.bones.len();
         file::require_names("foot", feet.iter().map(|foot| &foot.name))?;
         file::require_names("term", &term_names)?;
@@ -140,18 +127,5 @@ impl Trajectory {
             && ground.iter().chain([&state.centre_of_mass]).all(|vector| is_sound(vector.as_ref(), 3))
             && props.iter().all(|(centre, attitude)| is_sound(centre.as_ref(), 3) && attitude.is_normalized())
             && field.is_none_or(|field| is_sound(&[field.origin.length(), field.target.length(), field.phase], 3))
-    }
-}
-
-impl Header<'_> {
-    fn scenario(&self) -> Result<Scenario> {
-        let within = |part: &'static str| move |refusal: sinew_model::Refusal| refusal.within(part);
-        let source = BodySource::parse(self.body, self.body_format).map_err(within("its body"))?;
-        let body = Arc::new(source.body().map_err(within("its body"))?);
-        let arena = Arena::parse(self.arena).map_err(within("its arena"))?;
-        let (task, shoves) = terms::parse(self.task.parse()?, self.terms).map_err(within("its terms"))?;
-        let scenario = Scenario { source, body, task, arena, shoves };
-        scenario.check().map_err(within("its terms"))?;
-        Ok(scenario)
     }
 }

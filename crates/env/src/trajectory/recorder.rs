@@ -18,7 +18,7 @@ pub struct Recorder {
 impl Moment {
     fn of(episodes: &Episodes, world: usize) -> Self {
         let situation = episodes.situation();
-        let force = |foot| situation.plant.foot_force(situation.readings(), foot).lane(world);
+        let force = |foot| situation.plant.foot_reaction(situation.readings(), foot).lane(world);
         Self {
             body: BodyState::of(situation.worlds, world),
             ground: (0..situation.plant.feet.len()).map(force).collect(),
@@ -45,6 +45,12 @@ impl Recorder {
         self.moments.truncate(kept);
         self.moments.push(now);
         (self.first_tick, self.is_on) = (tick - kept as u32, episodes.outcome(self.world).is_none());
+    }
+
+    /// After its world was restored, when the episode before is no longer this one's.
+    pub fn rewind(&mut self, episodes: &Episodes) {
+        self.last = None;
+        self.follow(episodes);
     }
 
     /// After each tick. The moment at which a world blows up is left out.

@@ -23,7 +23,7 @@ fn environment(body: &str, task: TaskKind, arena: &str) -> Arc<Environment> {
 fn vector_env(environments: &[Arc<Environment>], worlds: usize, underneath: Option<&Controller>) -> VectorEnv {
     let task = environments[0].task();
     let spaces = Spaces { observations: task.observations(), actions: task.actions(), hold: 1 };
-    VectorEnv::with_excitations(environments, worlds, &spaces, underneath, None).unwrap()
+    VectorEnv::with_excitations(environments, worlds, &spaces, underneath).unwrap()
 }
 
 #[derive(Debug, PartialEq)]

@@ -60,7 +60,7 @@ fn every_observation_has_a_name() {
     for &block in Block::ALL {
         let environment = environments.iter().find(|environment| block.names(&environment.plant).is_ok()).unwrap();
         let spaces = Spaces { observations: vec![block], actions: environment.task().actions(), hold: 1 };
-        let env = VectorEnv::with_excitations(std::slice::from_ref(environment), 1, &spaces, None, None).unwrap();
+        let env = VectorEnv::with_excitations(std::slice::from_ref(environment), 1, &spaces, None).unwrap();
         assert_eq!(env.shape().observations, block.names(&environment.plant).unwrap().len(), "{block:?}");
     }
 }

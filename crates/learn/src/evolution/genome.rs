@@ -18,7 +18,7 @@ const TEMPO_RANGE: [f32; 2] = [1.5, 9.0];
 
 /// A number in a [`Rhythm`].
 #[derive(Clone, Copy)]
-enum Slot {
+enum Locus {
     Tempo,
     FirstPhase,
     Tone,
@@ -29,8 +29,8 @@ enum Slot {
     Weight(usize, usize),
 }
 
-/// Sets each of its slots to the template's value, changed by the gene times that slot's scale.
-struct Gene(Vec<(Slot, f32)>);
+/// Sets each of its loci to the template's value, changed by the gene times that locus's scale.
+struct Gene(Vec<(Locus, f32)>);
 
 pub struct Genome {
     /// The rhythm with every gene at 0.
@@ -38,7 +38,7 @@ pub struct Genome {
     genes: Vec<Gene>,
 }
 
-impl Slot {
+impl Locus {
     fn of(self, rhythm: &mut Rhythm) -> &mut f32 {
         match self {
             Self::Tempo => &mut rhythm.tempo,
@@ -110,16 +110,18 @@ pub fn template(plant: &Plant, layout: &Layout) -> Rhythm {
 impl Genome {
     pub fn new(environment: &Environment, layout: &Layout, gait: Gait) -> Self {
         let has_beat = gait != Gait::Posture;
-        let mut genes = vec![Gene(vec![(Slot::Tone, 2.0)])];
+        let mut genes = vec![Gene(vec![(Locus::Tone, 2.0)])];
         if has_beat {
-            genes.extend([Gene(vec![(Slot::Tempo, 0.6)]), Gene(vec![(Slot::FirstPhase, 2.5)])]);
+            genes.extend([Gene(vec![(Locus::Tempo, 0.6)]), Gene(vec![(Locus::FirstPhase, 2.5)])]);
             for (index, limb) in layout.limbs.iter().enumerate() {
                 let twin = limb.twin.filter(|&twin| twin != index);
                 if twin.is_some_and(|twin| twin < index) {
-                    genes.push(Gene(vec![(Slot::Lead(index), 1.0)]));
+                    genes.push(Gene(vec![(Locus::Lead(index), 1.0)]));
                 } else if limb.foot.is_some() {
                     genes.extend([0, 1].map(|part| {
-                        Gene([index].into_iter().chain(twin).map(|limb| (Slot::Entrainment(limb, part), 0.5)).collect())
+                        Gene(
+                            [index].into_iter().chain(twin).map(|limb| (Locus::Entrainment(limb, part), 0.5)).collect(),
+                        )
                     }));
                 }
             }
@@ -128,10 +130,12 @@ impl Genome {
             layout.joints.iter().enumerate().filter(|(index, joint)| joint.twin.is_none_or(|(twin, _)| twin >= *index))
         {
             let other = joint.twin.filter(|&(twin, _)| twin != index);
-            let both = |slot: fn(usize) -> Slot, scale| {
-                Gene([index].into_iter().chain(other.map(|(twin, _)| twin)).map(|joint| (slot(joint), scale)).collect())
+            let both = |locus: fn(usize) -> Locus, scale| {
+                Gene(
+                    [index].into_iter().chain(other.map(|(twin, _)| twin)).map(|joint| (locus(joint), scale)).collect(),
+                )
             };
-            genes.extend([both(Slot::Stiffness, 1.2), both(Slot::Damping, 2.0)]);
+            genes.extend([both(Locus::Stiffness, 1.2), both(Locus::Damping, 2.0)]);
             for (place, feature) in Feature::ALL.into_iter().enumerate() {
                 let is_beat = matches!(
                     feature,
@@ -155,8 +159,8 @@ impl Genome {
                     continue;
                 }
                 let scale = feature_scale(feature) * joint.reach as f32;
-                let twin = other.zip(mirrored).map(|((twin, _), sign)| (Slot::Weight(twin, place), scale * sign));
-                genes.push(Gene([(Slot::Weight(index, place), scale)].into_iter().chain(twin).collect()));
+                let twin = other.zip(mirrored).map(|((twin, _), sign)| (Locus::Weight(twin, place), scale * sign));
+                genes.push(Gene([(Locus::Weight(index, place), scale)].into_iter().chain(twin).collect()));
             }
         }
         Self { template: template(&environment.plant, layout), genes }
@@ -164,10 +168,10 @@ impl Genome {
 
     pub fn rhythm(&self, values: &[f64]) -> Rhythm {
         let mut rhythm = self.template.clone();
-        for (Gene(slots), &value) in self.genes.iter().zip(values) {
-            for &(slot, scale) in slots {
-                let (number, change) = (slot.of(&mut rhythm), value as f32 * scale);
-                *number = slot
+        for (Gene(loci), &value) in self.genes.iter().zip(values) {
+            for &(locus, scale) in loci {
+                let (number, change) = (locus.of(&mut rhythm), value as f32 * scale);
+                *number = locus
                     .bounds()
                     .map_or(*number + change, |[low, high]| (*number * libm::expf(change)).clamp(low, high));
             }
@@ -178,11 +182,12 @@ impl Genome {
     /// The genes of the nearest rhythm to one with the template's limbs and reflexes. Of twins, the first counts.
     pub fn values(&self, rhythm: &Rhythm) -> Vec<f64> {
         let (mut rhythm, mut template) = (rhythm.clone(), self.template.clone());
-        let value = |Gene(slots): &Gene| {
-            let (slot, scale) = slots[0];
-            let (wanted, usual) = (*slot.of(&mut rhythm), *slot.of(&mut template));
+        let value = |Gene(loci): &Gene| {
+            let (locus, scale) = loci[0];
+            let (wanted, usual) = (*locus.of(&mut rhythm), *locus.of(&mut template));
             f64::from(
-                slot.bounds().map_or(wanted - usual, |[low, high]| libm::logf(wanted.clamp(low, high) / usual)) / scale,
+                locus.bounds().map_or(wanted - usual, |[low, high]| libm::logf(wanted.clamp(low, high) / usual))
+                    / scale,
             )
         };
         self.genes.iter().map(value).collect()

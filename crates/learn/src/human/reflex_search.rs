@@ -31,7 +31,7 @@ const PATIENCE: usize = 100;
 const PROBES: (usize, f64) = (32, 3.0);
 /// How many of those are kept, how many each gait meets, and what is left of its fitness after each fall.
 const KEPT: usize = 12;
-const ORDEALS: usize = 2;
+const HARD_STARTS: usize = 2;
 const AFTER_A_FALL: f64 = 0.7;
 /// The latest mean's share in the gait that is tested.
 const AVERAGING: f64 = 0.08;
@@ -121,7 +121,7 @@ impl Learner for ReflexSearch {
         let outcomes = self.run(&population, seconds);
         let mut fitnesses: Vec<_> = outcomes.iter().map(|outcome| outcome.fitness).collect();
         self.probe();
-        for start in self.hard_starts.clone().into_iter().sample(&mut self.random, ORDEALS) {
+        for start in self.hard_starts.clone().into_iter().sample(&mut self.random, HARD_STARTS) {
             let fallen = fitnesses.iter_mut().zip(self.run(&meeting(&start), PROBES.1)).filter(|(_, it)| it.fell);
             fallen.for_each(|(fitness, _)| *fitness *= AFTER_A_FALL);
         }

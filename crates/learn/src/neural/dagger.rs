@@ -32,7 +32,7 @@ pub struct Dagger {
     idle: f32,
     student: Trainable,
     observations: Vec<f32>,
-    advice: Vec<f32>,
+    labels: Vec<f32>,
     rounds: usize,
 }
 
@@ -49,25 +49,25 @@ impl Dagger {
             TrainingEnv::new(environment, runner, network, settings, WORLDS, random.random()).watched_by(gait)
         });
         let student = Trainable::new(Net::new(&network.layers, network.activation));
-        Self { envs, idle: idle(&network.drive), student, observations: Vec::new(), advice: Vec::new(), rounds: 0 }
+        Self { envs, idle: idle(&network.drive), student, observations: Vec::new(), labels: Vec::new(), rounds: 0 }
     }
 
     /// Returns whether the copy is finished.
     pub fn round(&mut self, random: &mut Pcg64Mcg, log: &mut Log) -> bool {
         let is_shown = self.rounds < SHOWN_ROUNDS;
         let env = &mut self.envs[usize::from(!is_shown)];
-        let Shape { worlds, observations: seen, actions: done, .. } = env.shape();
+        let Shape { worlds, observations: observation_count, actions: action_count, .. } = env.shape();
         for _ in 0..STEPS {
             let observations = env.observations();
             let own = || self.student.net.apply(&observations).into_iter().map(f32::tanh).collect();
-            let actions: Vec<f32> = if is_shown { vec![self.idle; worlds * done] } else { own() };
+            let actions: Vec<f32> = if is_shown { vec![self.idle; worlds * action_count] } else { own() };
             let noisy =
                 actions.iter().zip(normals(actions.len(), random)).map(|(action, normal)| action + NOISE * normal);
             env.step(&noisy.collect::<Vec<_>>());
             self.observations.extend(observations);
-            self.advice.extend(env.advice().into_iter().map(|action| action.clamp(-1.0, 1.0)));
+            self.labels.extend(env.labels().into_iter().map(|action| action.clamp(-1.0, 1.0)));
         }
-        let (count, rate) = (self.advice.len() / done, FIRST_RATE * (1.0 - self.rounds as f64 / ROUNDS as f64));
+        let (count, rate) = (self.labels.len() / action_count, FIRST_RATE * (1.0 - self.rounds as f64 / ROUNDS as f64));
         for _ in 0..UPDATES {
             let batch: Vec<_> = (0..BATCH).map(|_| random.random_range(0..count)).collect();
             let (loss, _) = descend(
@@ -75,8 +75,8 @@ impl Dagger {
                 rate,
                 &batch.chunks(shard_rows(BATCH)).collect::<Vec<_>>(),
                 |nets, places| {
-                    let actions = nets[0].forward(gather(&self.observations, seen, places)).tanh();
-                    ((actions - gather(&self.advice, done, places)).square().mean(), [])
+                    let actions = nets[0].forward(gather(&self.observations, observation_count, places)).tanh();
+                    ((actions - gather(&self.labels, action_count, places)).square().mean(), [])
                 },
             );
             log.note("actor_loss", loss);

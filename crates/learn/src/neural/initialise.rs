@@ -13,6 +13,7 @@ use sinew_physics::TICK;
 use super::Settings;
 use super::mdp::Mdp;
 use super::net::{normals, random_layers};
+use super::settings::NetworkSettings;
 use super::training_env::TrainingEnv;
 use crate::evolution::template;
 use crate::layout::Layout;
@@ -57,20 +58,21 @@ pub fn initialise(
     }
     let mut network = Network {
         hold: (own.interval * plant.scale.time / TICK / f64::from(rhythm.period)).round().clamp(1.0, 100.0) as u32,
-        senses: match () {
-            () if own.senses_bones => Senses::Bones,
-            () if has_field && (own.senses_environment || !matches!(drive, Drive::Postures(_))) => Senses::Environment,
-            () if has_field => Senses::Guided,
-            () => Senses::Joints,
-        },
+        senses: senses(own, has_field, &drive),
         sees_field: false,
+        also_sees: environment
+            .task()
+            .observations()
+            .into_iter()
+            .filter(|block| !Senses::BLOCKS.contains(block))
+            .collect(),
         drive,
         means: Vec::new(),
         scales: Vec::new(),
-        activation: match () {
-            () if own.uses_tanh => Activation::Tanh,
-            () if own.uses_elu => Activation::Elu,
-            () => Activation::Relu,
+        activation: match (own.uses_tanh, own.uses_elu) {
+            (true, _) => Activation::Tanh,
+            (_, true) => Activation::Elu,
+            _ => Activation::Relu,
         },
         layers: Vec::new(),
     };
@@ -84,6 +86,18 @@ pub fn initialise(
     let widths: Vec<_> = [seen].into_iter().chain(vec![width; own.depth]).chain([actions]).collect();
     network.layers = random_layers(&widths, 0.05, random);
     Initial { rhythm, network, simulated_seconds }
+}
+
+fn senses(settings: &NetworkSettings, has_field: bool, drive: &Drive) -> Senses {
+    if settings.senses_bones {
+        Senses::Bones
+    } else if !has_field {
+        Senses::Joints
+    } else if settings.senses_environment || !matches!(drive, Drive::Postures(_)) {
+        Senses::Environment
+    } else {
+        Senses::Guided
+    }
 }
 
 /// The actions that add nothing to a gait.
@@ -102,20 +116,20 @@ fn survey(
 ) -> f64 {
     let mut env =
         TrainingEnv::new(environment, rhythm, network, settings, SURVEY[0], random.random()).watched_by(rhythm);
-    let (shape, mut seen, mut advised) = (env.shape(), Vec::new(), Vec::new());
+    let (shape, mut seen, mut labels) = (env.shape(), Vec::new(), Vec::new());
     for _ in 0..SURVEY[1] {
         let action = |normal: f32| if is_gait { idle(&network.drive) } else { (0.6 * normal).tanh() };
         seen.extend(
             env.step(&normals(shape.worlds * shape.actions, random).into_iter().map(action).collect::<Vec<_>>())
                 .reached,
         );
-        advised.extend(env.advice());
+        labels.extend(env.labels());
     }
     (network.means, network.scales) = statistics(&seen, shape.observations)
         .map(|[mean, deviation]| (mean, deviation.max(LEAST_DEVIATION).recip()))
         .unzip();
     if let Drive::Postures(reaches) = &mut network.drive {
-        for (reach, [mean, deviation]) in reaches.iter_mut().zip(statistics(&advised, shape.actions)) {
+        for (reach, [mean, deviation]) in reaches.iter_mut().zip(statistics(&labels, shape.actions)) {
             *reach *= (HEADROOM[0] * mean.abs() + HEADROOM[1] * deviation).max(1.0);
         }
     }

@@ -5,6 +5,7 @@ mod checkpoint;
 mod dagger;
 mod ddpg;
 mod distillation;
+mod expert;
 mod initialise;
 mod mdp;
 mod net;
@@ -18,7 +19,6 @@ mod settings;
 mod tests;
 mod trainable;
 mod training_env;
-mod tutor;
 
 pub use checkpoint::Checkpoint;
 pub use net::{Net, Rows, rows, values};

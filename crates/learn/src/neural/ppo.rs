@@ -146,7 +146,8 @@ impl Ppo {
     }
 
     fn learn(&mut self, experience: Experience, random: &mut Pcg64Mcg, log: &mut Log) {
-        let (settings, Shape { worlds, observations: seen, actions: done, .. }) = (&self.settings, self.shape);
+        let (settings, Shape { worlds, observations: observation_count, actions: action_count, .. }) =
+            (&self.settings, self.shape);
         let ActorCritic { actor, critics, adapted: rate, is_gentle, .. } = &mut self.nets;
         let critic = &mut critics[0];
         let [now, next] = [&experience.observations, &experience.transitions.reached]
@@ -161,9 +162,9 @@ impl Ppo {
         log.note("value", mean(now.iter().copied().map(f64::from)));
         let returns: Vec<_> = advantages.iter().zip(now).map(|(advantage, value)| advantage + value).collect();
         standardise(&mut advantages);
-        let [outputs, choices] = [experience.outputs, experience.choices.clone()].map(|part| rows(part, done));
+        let [outputs, choices] = [experience.outputs, experience.choices.clone()].map(|part| rows(part, action_count));
         let old = values(log_probabilities(outputs, log_deviations(&actor.net), choices));
-        log.note("entropy", -mean(old.iter().copied().map(f64::from)) / done as f64);
+        log.note("entropy", -mean(old.iter().copied().map(f64::from)) / action_count as f64);
 
         let (mut order, mut divergence) = (Vec::from_iter(0..returns.len()), 0.0);
         let is_warming_up = *is_gentle && critic.steps() < settings.warm_up;
@@ -174,7 +175,7 @@ impl Ppo {
             order.shuffle(random);
             for batch in order.chunks(order.len().div_ceil(order.len().div_ceil(settings.batch))) {
                 let shards: Vec<_> = batch.chunks(shard_rows(batch.len())).collect();
-                let observations = |places| gather(&experience.observations, seen, places);
+                let observations = |places| gather(&experience.observations, observation_count, places);
                 if is_warming_up {
                     let (loss, _) = descend(&mut [critic], settings.rate, &shards, |nets, it| {
                         (critic_loss(&nets[0], observations(it), it), [])
@@ -184,7 +185,8 @@ impl Ppo {
                 }
                 // Equations 7 and 9. The entropy is estimated as -r log π, from these very samples.
                 let (loss, [change, actor_loss]) = descend(&mut [actor, critic], *rate, &shards, |nets, places| {
-                    let (observations, choices) = (observations(places), gather(&experience.choices, done, places));
+                    let (observations, choices) =
+                        (observations(places), gather(&experience.choices, action_count, places));
                     let logs =
                         log_probabilities(nets[0].forward(observations.clone()), log_deviations(&nets[0]), choices);
                     let change = logs.clone() - gather(&old, 1, places);

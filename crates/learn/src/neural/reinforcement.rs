@@ -22,11 +22,9 @@ use crate::{Champion, Lesson, Method, Origin, Training};
 
 /// What CMA-ES gets to find a gait in, in the body's units of time. A task with a goal gets twice that.
 const SEARCH_SPAN: f64 = 170_000.0;
-/// Rounds between two tests, for PPO and for the others, whose rounds are far shorter. A task with a goal has them rarer.
-const TEST_INTERVALS: [usize; 2] = [16, 400];
 const SHOWN_TRIALS: usize = 8;
 
-enum Stage {
+enum Activity {
     Searching(Box<Training>),
     Dagger(Box<Dagger>),
     Learning(Box<dyn Agent>, Box<TrainingEnv>),
@@ -38,14 +36,14 @@ pub(crate) struct Reinforcement {
     settings: Settings,
     environment: Arc<Environment>,
     random: Pcg64Mcg,
-    /// As they were when this stage began.
+    /// As they were when this activity began.
     rhythm: Rhythm,
     network: Network,
     /// `None` once it has diverged.
-    stage: Option<Stage>,
+    activity: Option<Activity>,
     rounds: usize,
     population: Vec<Trial>,
-    /// In the stages before this one.
+    /// In the activities before this one.
     earlier_seconds: f64,
 }
 
@@ -53,7 +51,8 @@ pub(super) fn agent(method: Method, settings: &Settings, start: &Start, random: 
     match method {
         Method::Ddpg => Box::new(ddpg::Ddpg::new(settings.ddpg.clone(), start, random)),
         Method::Sac => Box::new(sac::Sac::new(settings.sac.clone(), start, random)),
-        Method::Ppo | Method::Cma => Box::new(ppo::Ppo::new(settings.ppo.clone(), start, random)),
+        Method::Ppo => Box::new(ppo::Ppo::new(settings.ppo.clone(), start, random)),
+        Method::Cma => unreachable!("CMA-ES trains no network"),
     }
 }
 
@@ -99,7 +98,7 @@ impl Reinforcement {
             random,
             rhythm,
             network,
-            stage: None,
+            activity: None,
             rounds: 0,
             population,
             earlier_seconds,
@@ -114,32 +113,34 @@ impl Reinforcement {
                     seed,
                     instructions,
                 );
-                learner.stage = Some(Stage::Searching(Box::new(search?)));
+                learner.activity = Some(Activity::Searching(Box::new(search?)));
             }
             (None, _) => learner.learn(false),
         }
-        if let (Origin::Resumed(_, Some(checkpoint)), Some(Stage::Learning(agent, _))) = (origin, &mut learner.stage) {
+        if let (Origin::Resumed(_, Some(checkpoint)), Some(Activity::Learning(agent, _))) =
+            (origin, &mut learner.activity)
+        {
             checkpoint.restore(agent.nets_mut())?;
         }
         Ok(learner)
     }
 
-    fn enter(&mut self, stage: Option<Stage>) {
-        (self.earlier_seconds, self.stage, self.rounds) = (self.simulated_seconds(), stage, 0);
+    fn enter(&mut self, activity: Option<Activity>) {
+        (self.earlier_seconds, self.activity, self.rounds) = (self.simulated_seconds(), activity, 0);
     }
 
     fn copy(&mut self, gait: &Rhythm) {
         let Self { environment, rhythm, network, settings, random, .. } = self;
         let dagger = Dagger::new(environment, gait, rhythm, network, settings, random);
-        self.enter(Some(Stage::Dagger(Box::new(dagger))));
+        self.enter(Some(Activity::Dagger(Box::new(dagger))));
     }
 
     fn learn(&mut self, is_trained: bool) {
-        let (agent, env) = self.enrol(is_trained);
-        self.enter(Some(Stage::Learning(agent, env)));
+        let (agent, env) = self.new_agent(is_trained);
+        self.enter(Some(Activity::Learning(agent, env)));
     }
 
-    fn enrol(&mut self, is_trained: bool) -> (Box<dyn Agent>, Box<TrainingEnv>) {
+    fn new_agent(&mut self, is_trained: bool) -> (Box<dyn Agent>, Box<TrainingEnv>) {
         let Self { method, environment, rhythm, network, settings, random, .. } = self;
         let mut env =
             TrainingEnv::new(environment, rhythm, network, settings, settings.worlds(*method), random.random());
@@ -161,35 +162,35 @@ impl Reinforcement {
         let (settings, seconds) = (self.settings.sac.clone(), self.simulated_seconds());
         let may_distil =
             self.method == Method::Sac && self.environment.plant.guidance.has_field && !self.network.sees_field;
-        let is_due = |stage: &mut Stage| match stage {
-            Stage::Learning(agent, _) => {
+        let is_due = |activity: &mut Activity| match activity {
+            Activity::Learning(agent, _) => {
                 may_distil
                     && (1..=agent.nets().critics[0].steps()).contains(&settings.distils_after)
                     // A run that was resumed has first to fill its replay buffer.
                     && self.rounds * settings.updates >= settings.distils_after.min(1000)
                     && agent.replay_buffer().is_some_and(|buffer| buffer.is_ready(1))
             }
-            Stage::Distillation(..) => self.rounds >= settings.distil_updates,
+            Activity::Distillation(..) => self.rounds >= settings.distil_updates,
             _ => false,
         };
-        let stage = match self.stage.take_if(is_due) {
-            Some(Stage::Learning(teacher, _)) => {
+        let activity = match self.activity.take_if(is_due) {
+            Some(Activity::Learning(teacher, _)) => {
                 self.network = widened(&self.network, settings.distil_width, &mut self.random);
-                let (student, env) = self.enrol(true);
-                Stage::Distillation(Box::new(Distillation::new(teacher, student, &settings)), env)
+                let (student, env) = self.new_agent(true);
+                Activity::Distillation(Box::new(Distillation::new(teacher, student, &settings)), env)
             }
-            Some(Stage::Distillation(distillation, env)) => Stage::Learning(distillation.finish(), env),
+            Some(Activity::Distillation(distillation, env)) => Activity::Learning(distillation.finish(), env),
             _ => return,
         };
-        (self.earlier_seconds, self.stage, self.rounds) = (seconds, Some(stage), 0);
+        (self.earlier_seconds, self.activity, self.rounds) = (seconds, Some(activity), 0);
     }
 
     fn policy(&self) -> Vec<Layer> {
-        match &self.stage {
-            Some(Stage::Dagger(dagger)) => dagger.policy(),
-            Some(Stage::Learning(agent, _)) => agent.policy(),
-            Some(Stage::Distillation(distillation, _)) => distillation.student.policy(),
-            Some(Stage::Searching(_)) | None => self.network.layers.clone(),
+        match &self.activity {
+            Some(Activity::Dagger(dagger)) => dagger.policy(),
+            Some(Activity::Learning(agent, _)) => agent.policy(),
+            Some(Activity::Distillation(distillation, _)) => distillation.student.policy(),
+            Some(Activity::Searching(_)) | None => self.network.layers.clone(),
         }
     }
 }
@@ -200,8 +201,8 @@ impl Learner for Reinforcement {
         let environment = self.environment.clone();
         let patience = if environment.task().has_goal(environment.arena()) { 2 } else { 1 };
         self.rounds += 1;
-        match &mut self.stage {
-            Some(Stage::Searching(search)) => {
+        match &mut self.activity {
+            Some(Activity::Searching(search)) => {
                 search.round();
                 if search.simulated_seconds() > SEARCH_SPAN * patience as f64 * environment.plant.scale.time {
                     search.challenge();
@@ -219,7 +220,7 @@ impl Learner for Reinforcement {
                 }
                 false
             }
-            Some(Stage::Dagger(dagger)) => {
+            Some(Activity::Dagger(dagger)) => {
                 let (is_finished, is_due) = (dagger.round(&mut self.random, log), dagger.is_worth_a_test());
                 if is_finished {
                     self.network.layers = dagger.policy();
@@ -227,14 +228,14 @@ impl Learner for Reinforcement {
                 }
                 is_due
             }
-            Some(Stage::Learning(agent, env)) => {
+            Some(Activity::Learning(agent, env)) => {
                 agent.round(&mut **env, &mut self.random, log);
                 if !agent.nets().is_sound() {
                     self.enter(None);
                 }
-                self.rounds.is_multiple_of(patience * TEST_INTERVALS[usize::from(self.method != Method::Ppo)])
+                self.rounds.is_multiple_of(patience * self.method.rounds_between_tests())
             }
-            Some(Stage::Distillation(distillation, _)) => {
+            Some(Activity::Distillation(distillation, _)) => {
                 distillation.round(&mut self.random) == self.settings.sac.distil_updates
             }
             None => false,
@@ -247,7 +248,7 @@ impl Learner for Reinforcement {
     }
 
     fn note_test(&mut self, challenger: &Champion, _: &Champion) {
-        if let Some(Stage::Learning(_, env)) = &mut self.stage {
+        if let Some(Activity::Learning(_, env)) = &mut self.activity {
             env.note_test(&challenger.evaluation.outcomes);
         }
         let (environment, copies) = (&self.environment, vec![Arc::new(challenger.controller.clone()); SHOWN_TRIALS]);
@@ -262,28 +263,28 @@ impl Learner for Reinforcement {
     }
 
     fn population(&self) -> &[Trial] {
-        if let Some(Stage::Searching(search)) = &self.stage { search.population() } else { &self.population }
+        if let Some(Activity::Searching(search)) = &self.activity { search.population() } else { &self.population }
     }
 
     fn simulated_seconds(&self) -> f64 {
         self.earlier_seconds
-            + self.stage.as_ref().map_or(0.0, |stage| match stage {
-                Stage::Searching(search) => search.simulated_seconds(),
-                Stage::Dagger(dagger) => dagger.simulated_seconds(),
-                Stage::Learning(_, env) | Stage::Distillation(_, env) => env.simulated_seconds,
+            + self.activity.as_ref().map_or(0.0, |activity| match activity {
+                Activity::Searching(search) => search.simulated_seconds(),
+                Activity::Dagger(dagger) => dagger.simulated_seconds(),
+                Activity::Learning(_, env) | Activity::Distillation(_, env) => env.simulated_seconds,
             })
     }
 
     fn checkpoint(&self) -> Option<Vec<u8>> {
-        let Some(Stage::Learning(agent, _)) = &self.stage else { return None };
+        let Some(Activity::Learning(agent, _)) = &self.activity else { return None };
         Some(Checkpoint::bytes(self.method, &self.settings, &self.network, agent.nets()))
     }
 
     fn updates(&self) -> usize {
-        if let Some(Stage::Learning(agent, _)) = &self.stage { agent.nets().critics[0].steps() } else { 0 }
+        if let Some(Activity::Learning(agent, _)) = &self.activity { agent.nets().critics[0].steps() } else { 0 }
     }
 
     fn has_diverged(&self) -> bool {
-        self.stage.is_none()
+        self.activity.is_none()
     }
 }

@@ -72,13 +72,20 @@ impl ReplayBuffer {
         step: &Transitions,
     ) -> Vec<Range<usize>> {
         let (mut completed, terms) = (Vec::new(), self.terms);
-        let (Shape { observations: seen, actions: done, .. }, width) = (self.shape, self.width());
+        let (Shape { observations: observation_count, actions: action_count, .. }, width) = (self.shape, self.width());
         for (world, open) in self.open.iter_mut().enumerate() {
             open.push_back(
-                [&observations[world * seen..][..seen], &actions[world * done..][..done], &vec![0.0; terms], &[1.0]]
-                    .concat(),
+                [
+                    &observations[world * observation_count..][..observation_count],
+                    &actions[world * action_count..][..action_count],
+                    &vec![0.0; terms],
+                    &[1.0],
+                ]
+                .concat(),
             );
-            for (discount, sums) in open.iter_mut().filter_map(|row| row[seen + done..].split_last_mut()) {
+            for (discount, sums) in
+                open.iter_mut().filter_map(|row| row[observation_count + action_count..].split_last_mut())
+            {
                 sums.iter_mut().zip(&rewards[world * terms..]).for_each(|(sum, reward)| *sum += *discount * reward);
                 *discount *= if step.terminated[world] { 0.0 } else { self.discount };
             }
@@ -87,7 +94,7 @@ impl ReplayBuffer {
             for row in open.drain(..open.len() - waiting) {
                 let (head, later) = self.ring[self.stored % self.capacity * width..][..width].split_at_mut(row.len());
                 head.copy_from_slice(&row);
-                later.copy_from_slice(&step.reached[world * seen..][..seen]);
+                later.copy_from_slice(&step.reached[world * observation_count..][..observation_count]);
                 self.stored += 1;
             }
         }
@@ -101,15 +108,16 @@ impl ReplayBuffer {
     }
 
     pub fn sample(&self, places: &[usize]) -> Sample {
-        let (Shape { observations: seen, actions: done, .. }, mut first) = (self.shape, 0);
-        let [observations, actions, rewards, discounts, later] = [seen, done, self.terms, 1, seen].map(|count| {
-            let mut part = Vec::with_capacity(places.len() * count);
-            places.iter().for_each(|place| {
-                part.extend_from_slice(&self.ring[place % self.capacity * self.width() + first..][..count])
+        let (Shape { observations: observation_count, actions: action_count, .. }, mut first) = (self.shape, 0);
+        let [observations, actions, rewards, discounts, later] =
+            [observation_count, action_count, self.terms, 1, observation_count].map(|count| {
+                let mut part = Vec::with_capacity(places.len() * count);
+                places.iter().for_each(|place| {
+                    part.extend_from_slice(&self.ring[place % self.capacity * self.width() + first..][..count])
+                });
+                first += count;
+                rows(part, count)
             });
-            first += count;
-            rows(part, count)
-        });
         Sample { observations, actions, rewards, discounts, later }
     }
 }

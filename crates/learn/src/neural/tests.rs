@@ -100,6 +100,7 @@ fn a_brain_decides_as_burn_does() {
             hold: 1,
             senses,
             sees_field: false,
+            also_sees: Vec::new(),
             drive,
             means: vec![],
             scales: vec![],

@@ -12,14 +12,14 @@ use sinew_env::{Buffers, Conditions, Environment, Outcome, Shard, Starts, Vector
 use sinew_model::random_stream;
 use sinew_physics::{LANES, TICK};
 
+use super::expert::Labelled;
 use super::mdp::{Mdp, Shape, Transitions};
 use super::settings::Settings;
-use super::tutor::Tutored;
 use crate::curriculum::Curriculum;
 use crate::practice::rough_conditions;
 
 pub struct TrainingEnv {
-    env: VectorEnv<Tutored, RoughStarts>,
+    env: VectorEnv<Labelled, RoughStarts>,
     observations: Vec<f32>,
     /// The steps so far, and for each world the one at which its episode is cut short, if any.
     steps: usize,
@@ -67,7 +67,7 @@ impl TrainingEnv {
                 seconds,
                 random,
             };
-            let interface = Tutored::new(Reflexes::new(plant, &vec![rhythm; count], network));
+            let interface = Labelled::new(Reflexes::new(plant, &vec![rhythm; count], network));
             Shard::new(environment.clone(), interface, starts, count, seconds)
         };
         let is_blind = network.senses == Senses::Environment && !network.sees_field;
@@ -106,10 +106,10 @@ impl TrainingEnv {
     }
 
     /// What the watching gait would have had them do in the last step. It may lie beyond -1 and 1.
-    pub fn advice(&self) -> Vec<f32> {
+    pub fn labels(&self) -> Vec<f32> {
         self.env
             .worlds()
-            .flat_map(|(shard, world)| shard.interface.advice().iter().map(move |lanes| lanes[world]))
+            .flat_map(|(shard, world)| shard.interface.labels().iter().map(move |lanes| lanes[world]))
             .collect()
     }
 

@@ -90,6 +90,7 @@ pub fn publish<S: Simd>(batch: &mut Batch<S>, model: &Model, first: usize, readi
         (state.position + batch.origin).store(&mut reading.position, first);
         state.velocity.angular.store(&mut reading.spin, first);
         state.ground_force.store(&mut reading.ground_force, first);
+        state.ground_reaction.store(&mut reading.ground_reaction, first);
         state.rubbing.store(&mut reading.rubbing, first);
         let centre = state.place(link.centre);
         state.velocity.at(centre).store(&mut reading.velocity, first);

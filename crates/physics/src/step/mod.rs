@@ -17,6 +17,7 @@ mod muscle;
 mod path;
 mod prisms;
 mod proxy;
+mod reaction;
 mod state;
 mod tumbling;
 mod walls;
@@ -64,7 +65,11 @@ impl<S: Simd> Batch<S> {
         }
     }
 
-    fn step(&mut self, model: &Model, ground: &Ground) {
+    /// Only the last before a reading need be measured.
+    fn step(&mut self, model: &Model, ground: &Ground, is_measured: bool) {
+        if is_measured {
+            stages! { self: reaction::note_contacts(self); }
+        }
         stages! { self:
             muscle::contract(self, model);
             joint_force::apply(self, model);
@@ -80,6 +85,9 @@ impl<S: Simd> Batch<S> {
                 flight::hold_course(self, model, first);
                 tumbling::steady(self, model, first);
             }
+        }
+        if is_measured {
+            stages! { self: reaction::measure(self, model); }
         }
         stages! { self: integrate::advance(self, model); }
         self.sense(model, ground);
@@ -152,12 +160,13 @@ impl<S: Simd> Stepper for Batch<S> {
             self.sense(model, ground);
             stages! { self:
                 muscle::settle(self, model);
+                reaction::start(self);
                 energy::open_budgets(self, model);
             }
         }
         stages! { self: exchange::take_inputs(self, model, first, inputs); }
-        for _ in 0..steps {
-            self.step(model, ground);
+        for step in 1..=steps {
+            self.step(model, ground, step == steps);
         }
         stages! { self: exchange::publish(self, model, first, readings); }
     }

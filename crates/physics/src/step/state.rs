@@ -25,6 +25,8 @@ pub struct Batch<S: Simd> {
     pub budget: Real<S>,
     pub dofs: Vec<Dof<S>>,
     pub links: Vec<Link<S>>,
+    /// Each link that touches the ground, with its force and inertia when the step began.
+    pub pressed: Vec<(usize, Vector<S>, SpatialInertia<S>)>,
     pub muscles: Vec<Muscle<S>>,
     /// For each span of each bundle: the force of a unit of tension on the first link, in that link's frame.
     pub lines: Vec<Vec<Spatial<S>>>,
@@ -72,6 +74,7 @@ pub struct Link<S: Simd> {
     pub force: Spatial<S>,
     pub acceleration: Spatial<S>,
     pub ground_force: Vector<S>,
+    pub ground_reaction: Vector<S>,
     pub rubbing: Real<S>,
     /// From outside: a force at its centre of mass, and a torque.
     pub push: Vector<S>,
@@ -155,6 +158,7 @@ impl<S: Simd> Batch<S> {
             force: spatial,
             acceleration: spatial,
             ground_force: vector,
+            ground_reaction: vector,
             rubbing: zero,
             push: vector,
             twist: vector,
@@ -183,6 +187,7 @@ impl<S: Simd> Batch<S> {
             budget: zero,
             dofs: vec![dof; model.skeleton.dofs],
             links: vec![link; model.skeleton.links.len()],
+            pressed: Vec::with_capacity(model.skeleton.links.len()),
             muscles: vec![muscle; model.fibres.len()],
             lines: model.paths.bundles.iter().map(|bundle| vec![spatial; bundle.spans.len()]).collect(),
             movers: vec![Mover { position: vector, rates: [zero; 3] }; model.paths.movers.len()],
@@ -201,9 +206,9 @@ impl<S: Simd> Batch<S> {
         for dof in &mut self.dofs {
             numbers.extend([&mut dof.position, &mut dof.speed]);
         }
-        for Link { attitude: (scalar, vector), .. } in &mut self.links {
+        for Link { attitude: (scalar, vector), ground_reaction, .. } in &mut self.links {
             numbers.push(scalar);
-            vectors.push(vector);
+            vectors.extend([vector, ground_reaction]);
         }
         for muscle in &mut self.muscles {
             numbers.extend([&mut muscle.activation, &mut muscle.fibre, &mut muscle.tension]);

@@ -154,3 +154,21 @@ fn a_passive_fall_gains_no_energy_and_comes_to_rest_on_its_weight() {
         assert!((f64::from(support) / weight - 1.0).abs() < 0.05, "{}: {support} N under {weight} N", creature.name);
     }
 }
+
+#[test]
+fn the_grounds_reaction_accounts_for_the_momentum_of_a_body_that_kicks() {
+    for name in ["hound", "beetle", "giraffe", "worm", "human"] {
+        let mut rig = Rig::new(crate::starter(name), Vec::new(), |_| {});
+        let (mass, dt, gravity) = (rig.body.mass() as f32, rig.worlds.model().dt() as f32, rig.body.gravity.as_vec3());
+        let (steps, mut gained) = ((1.0 / dt) as usize, glam::Vec3::ZERO);
+        for step in 0..steps {
+            for (muscle, excitation) in rig.worlds.inputs.excitations.iter_mut().enumerate() {
+                excitation[0] = f32::from((8 * step / steps + muscle).is_multiple_of(3));
+            }
+            rig.worlds.advance(1);
+            let force: glam::Vec3 = rig.worlds.readings().links.iter().map(|link| link.ground_reaction.lane(0)).sum();
+            gained += (force / mass + gravity) * dt;
+        }
+        assert!(gained.distance(rig.velocity()) < 0.2, "{name}: {gained} is not {}", rig.velocity());
+    }
+}

@@ -1,7 +1,8 @@
 """What can be read from a body, and what can be put on it. Units are SI. x is forward, y up and z right."""
 
+import operator
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -25,11 +26,18 @@ class Imu(NamedTuple):
     """A quaternion x, y, z, w, which turns the sensor's axes into the world's."""
 
 
-class Body:
+def whole_number(name: str, value: SupportsIndex) -> int:
+    number = operator.index(value)
+    if not 0 <= number < 2**63:
+        raise SinewError(f"the {name} is {number}; give a whole number from 0 to 2**63")
+    return number
+
+
+class Simulation:
     """The part of an environment that is the same for one world and for many.
 
-    A reading takes one name, a list of names, or nothing for all. In a vector environment its first axis is the
-    worlds. A load holds until it is set again, or its world is reset.
+    A reading of coordinates, muscles, bones or feet takes one name, a list of names, or nothing for all. In a vector
+    environment its first axis is the worlds. A load holds until it is set again, or its world is reset.
     """
 
     def __init__(self, task: str, options: dict[str, object], worlds: tuple[int, ...]) -> None:
@@ -76,7 +84,7 @@ class Body:
         return self._read("fibre_lengths", muscles)
 
     def ground_forces(self, feet: Names = None) -> Floats:
-        """The ground's on each foot, as x, y and z."""
+        """The ground's on each foot, as x, y and z, over the engine's last step."""
         return self._read("ground_forces", feet)
 
     def positions(self, bones: Names = None) -> Floats:
@@ -125,7 +133,7 @@ class Body:
 
     def save_episode(self, path: Path, world: int = 0) -> None:
         """The episode so far, or just after a reset the one before: as .episode for `sinew`, or as .sto or .csv."""
-        self._simulator.save_episode(path, world)
+        self._simulator.save_episode(path, whole_number("world", world))
 
     def _read(self, reading: str, names: Names) -> Floats:
         is_one = isinstance(names, str)
@@ -136,5 +144,5 @@ class Body:
     def _for_each_world(self, kind: str, given: ArrayLike, shape: tuple[int, ...]) -> Floats:
         values = np.asarray(given, dtype=np.float32)
         if values.shape not in (shape, self._worlds + shape):
-            raise SinewError(f"the {kind} has the shape {values.shape}; give {self._worlds + shape}")
+            raise SinewError(f"the {kind} has the shape {values.shape}; give {self._worlds + shape}, for one name")
         return np.broadcast_to(values, self._worlds + shape).flatten()

@@ -26,7 +26,7 @@ impl<'de, T: DeserializeOwned> Deserialize<'de> for Own<T> {
     }
 }
 
-pub(super) fn parameters<T: DeserializeOwned>(text: &str) -> Result<T> {
+pub(super) fn read<T: DeserializeOwned>(text: &str) -> Result<T> {
     file::parse_ron(text).map(|Own(task)| task)
 }
 

@@ -1,4 +1,4 @@
-//! Episodes from outside, such as those that a policy in Python has saved. They play, but cannot be changed.
+//! Opened from outside, such as those that a policy in Python has saved. They play, but cannot be changed.
 
 use bevy_egui::egui::{self, RichText};
 use sinew_env::Brain;
@@ -10,14 +10,14 @@ use crate::game::navigation::Go;
 use crate::game::theme::{self, title_case};
 
 #[derive(Default)]
-pub struct Episodes {
+pub struct Opened {
     /// The latest, and perhaps the one before it.
     pub exhibits: Vec<Exhibit>,
     /// The one that the latest was run from, if it was a brain that was opened.
     pub brain: Option<Brain>,
 }
 
-impl Episodes {
+impl Opened {
     /// The one before stays beside it, if they are on the same ground.
     pub fn add(&mut self, exhibit: Exhibit, brain: Option<Brain>) {
         self.exhibits.truncate(1);

@@ -1,4 +1,4 @@
-//! The keywords of `gym.make`, and the environment that they describe.
+//! The keywords of `gym.make`.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -7,12 +7,14 @@ use anyhow::{Context, Result, ensure};
 use clap::{Parser, value_parser};
 use sinew_control::{Block, Controller, Spaces};
 use sinew_env::arguments::number_in;
-use sinew_env::{Brain, Environment, MAX_SHOVES, Scenario, TaskKind, TaskOptions, Trajectory, VectorEnv};
-use sinew_model::{Arena, BodySource, file};
-use sinew_physics::{InstructionSet, Model, TICK, default_steps_per_tick};
+use sinew_env::{Brain, MAX_SHOVES, Scenario, TaskKind, TaskOptions, Trajectory, root_axes};
+use sinew_model::{Arena, BodySource};
+use sinew_physics::{InstructionSet, TICK};
+
+use crate::definition::Definition;
 
 #[derive(Parser)]
-pub struct Recipe {
+pub struct Options {
     task: TaskKind,
     #[arg(long, default_value_t = 1, value_parser = value_parser!(u32).range(1..=65_536))]
     num_envs: u32,
@@ -36,28 +38,22 @@ pub struct Recipe {
     observations: Vec<Block>,
     /// How many worlds keep their episodes.
     #[arg(long, default_value_t = 1)]
-    record: usize,
+    pub record: usize,
     #[arg(long, value_parser = value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
     #[command(flatten)]
     of_task: TaskOptions,
 }
 
-pub struct Made {
-    pub env: VectorEnv,
-    pub spaces: Spaces,
-    pub has_brain: bool,
-    /// The same for two that can take each other's states.
-    pub fingerprint: u32,
-    /// The files that it was made from, which no output may replace.
-    pub inputs: Vec<PathBuf>,
-    /// What was mended or changed in those.
+/// The files that an environment was made from, and what was mended or changed in reading those.
+#[derive(Default)]
+pub struct Inputs {
+    pub files: Vec<PathBuf>,
     pub notes: Vec<String>,
 }
 
-impl Recipe {
-    pub fn make(self) -> Result<Made> {
-        let instructions = InstructionSet::fastest();
+impl Options {
+    pub fn define(&self) -> Result<(Definition, Inputs)> {
         let mut arenas = self.arena.iter().map(|path| Arena::open(path)).collect::<Result<Vec<_>, _>>()?;
         let brain = self
             .brain
@@ -69,28 +65,28 @@ impl Recipe {
             arenas.push(usual.arena.clone());
         }
 
-        let model = Model::new(usual.body.clone(), default_steps_per_tick(&usual.body));
-        let mut inputs = Vec::from_iter(self.body.iter().chain(&self.arena).chain(&self.brain).cloned());
-        let (mut environments, mut notes) = (Vec::new(), Vec::new());
+        let files = self.body.iter().chain(&self.arena).chain(&self.brain).cloned().collect();
+        let (mut scenarios, mut inputs) = (Vec::new(), Inputs { files, notes: Vec::new() });
         for arena in arenas {
             let mut scenario = Scenario { arena, ..usual.clone() };
-            let setup = scenario.configure(&self.of_task, instructions)?;
-            inputs.extend(setup.inputs);
-            notes.extend(setup.notes.iter().map(|(path, note)| format!("{}: {note}.", path.display())));
-            environments
-                .push(Environment::new(scenario, model.clone(), instructions).context(usual.body.name.clone())?);
+            let setup = scenario.configure(&self.of_task, InstructionSet::fastest())?;
+            inputs.files.extend(setup.inputs);
+            inputs.notes.extend(setup.notes.iter().map(|(path, note)| format!("{}: {note}.", path.display())));
+            scenarios.push(scenario);
+        }
+        // A body that is fixed to the ground needs nothing to stand on.
+        if root_axes(&usual.body, false).next().is_some() {
+            usual.require_contact().context(usual.body.name.clone())?;
         }
 
-        let task = environments[0].task();
-        let observations = if self.observations.is_empty() { task.observations() } else { self.observations.clone() };
-        let spaces =
-            Spaces { observations, actions: task.actions(), hold: self.dt.unwrap_or_else(|| period(brain.as_ref())) };
-        let controller = brain.as_ref().map(|brain| &brain.controller);
-        let mut env =
-            VectorEnv::with_excitations(&environments, self.num_envs as usize, &spaces, controller, self.seconds)?;
-        env.record(self.record);
-        let fingerprint = self.fingerprint(&environments, &spaces, controller);
-        Ok(Made { env, spaces, has_brain: brain.is_some(), fingerprint, inputs, notes })
+        let task = &scenarios[0].task;
+        let spaces = Spaces {
+            observations: if self.observations.is_empty() { task.observations() } else { self.observations.clone() },
+            actions: task.actions(),
+            hold: self.dt.unwrap_or_else(|| brain.as_ref().map_or(1, cycle)),
+        };
+        let (underneath, worlds) = (brain.map(|brain| brain.controller), self.num_envs as usize);
+        Ok((Definition { scenarios, spaces, underneath, worlds, seconds: self.seconds }, inputs))
     }
 
     /// Before it is configured.
@@ -113,15 +109,6 @@ impl Recipe {
         scenario.shoves = self.shoves.unwrap_or(scenario.shoves);
         Ok(scenario)
     }
-
-    fn fingerprint(&self, environments: &[Arc<Environment>], spaces: &Spaces, controller: Option<&Controller>) -> u32 {
-        let each: Vec<_> = environments.iter().map(|environment| (environment.task(), environment.arena())).collect();
-        let Scenario { source, shoves, .. } = &*environments[0].scenario;
-        let version = (env!("CARGO_PKG_VERSION"), sinew_race::ENGINE);
-        let all =
-            (version, source.to_text(), shoves, self.task, each, spaces.hold, controller, self.num_envs, self.seconds);
-        crc32fast::hash(file::to_ron("", &all, 0).as_bytes())
-    }
 }
 
 fn ticks(text: &str) -> Result<u32, String> {
@@ -130,8 +117,7 @@ fn ticks(text: &str) -> Result<u32, String> {
     is_whole.then_some(ticks.round() as u32).ok_or(format!("give a multiple of {TICK}"))
 }
 
-fn period(brain: Option<&Brain>) -> u32 {
-    brain.map_or(1, |brain| {
-        Controller::start(&brain.environment(InstructionSet::fastest()).plant, &[&brain.controller]).period()
-    })
+/// The ticks between two of its decisions.
+fn cycle(brain: &Brain) -> u32 {
+    Controller::start(&brain.environment(InstructionSet::fastest()).plant, &[&brain.controller]).cycle()
 }

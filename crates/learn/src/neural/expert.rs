@@ -6,55 +6,55 @@ use sinew_control::{Control, Interface, Plant, Rhythm, Situation, Snapshot};
 use sinew_model::{Result, file};
 use sinew_physics::Lanes;
 
-pub struct Tutored {
+pub struct Labelled {
     reflexes: Reflexes,
-    tutor: Option<PatternGenerator>,
-    /// The mean of the actions that would have done as the tutor did, since the last command.
-    advice: Vec<Lanes>,
+    expert: Option<PatternGenerator>,
+    /// The mean of the actions that would have done as the expert did, since the last command.
+    labels: Vec<Lanes>,
 }
 
-impl Tutored {
-    /// With no tutor yet.
+impl Labelled {
+    /// With no expert yet.
     pub fn new(reflexes: Reflexes) -> Self {
-        Self { advice: vec![Lanes::ZERO; reflexes.action_count()], reflexes, tutor: None }
+        Self { labels: vec![Lanes::ZERO; reflexes.action_count()], reflexes, expert: None }
     }
 
     pub fn engage(&mut self, plant: &Plant, gait: &Rhythm, worlds: usize) {
-        self.tutor = Some(rhythm::start(plant, &vec![gait; worlds]));
+        self.expert = Some(rhythm::start(plant, &vec![gait; worlds]));
     }
 
-    pub fn advice(&self) -> &[Lanes] {
-        &self.advice
+    pub fn labels(&self) -> &[Lanes] {
+        &self.labels
     }
 }
 
-impl Control for Tutored {
+impl Control for Labelled {
     fn period(&self) -> u32 {
         self.reflexes.period()
     }
 
     fn restart(&mut self, world: usize) {
         self.reflexes.restart(world);
-        self.tutor.iter_mut().for_each(|tutor| tutor.restart(world));
+        self.expert.iter_mut().for_each(|expert| expert.restart(world));
     }
 
     fn act(&mut self, situation: &Situation, excitations: &mut [Lanes]) {
-        if let Some(tutor) = &mut self.tutor {
-            tutor.act(situation, excitations);
+        if let Some(expert) = &mut self.expert {
+            expert.act(situation, excitations);
             let wanted: Vec<_> = match self.reflexes.drive() {
                 Drive::Postures(reaches) => {
-                    tutor.reflexes.iter().zip(reaches).map(|(reflex, &reach)| reflex.target / reach).collect()
+                    expert.reflexes.iter().zip(reaches).map(|(reflex, &reach)| reflex.target / reach).collect()
                 }
                 _ => excitations.iter().map(|excitation| excitation.clamp(0.0, 1.0) * 2.0 - 1.0).collect(),
             };
             let turns = (self.reflexes.hold() / self.reflexes.period()) as f32;
-            self.advice.iter_mut().zip(wanted).for_each(|(sum, action)| *sum += action.clamp(-100.0, 100.0) / turns);
+            self.labels.iter_mut().zip(wanted).for_each(|(sum, action)| *sum += action.clamp(-100.0, 100.0) / turns);
         }
         self.reflexes.act(situation, excitations);
     }
 }
 
-impl Interface for Tutored {
+impl Interface for Labelled {
     fn hold(&self) -> u32 {
         self.reflexes.hold()
     }
@@ -68,19 +68,19 @@ impl Interface for Tutored {
     }
 
     fn command(&mut self, situation: &Situation, actions: &[Lanes]) {
-        self.advice.fill(Lanes::ZERO);
+        self.labels.fill(Lanes::ZERO);
         self.reflexes.command(situation, actions);
     }
 }
 
-impl Snapshot for Tutored {
+impl Snapshot for Labelled {
     fn save(&self) -> Vec<u8> {
-        file::to_postcard(&(self.reflexes.save(), &self.tutor))
+        file::to_postcard(&(self.reflexes.save(), &self.expert))
     }
 
     fn restore(&mut self, bytes: &[u8]) -> Result<()> {
         let reflexes: &[u8];
-        (reflexes, self.tutor) = file::from_postcard(bytes)?;
+        (reflexes, self.expert) = file::from_postcard(bytes)?;
         self.reflexes.restore(reflexes)
     }
 }
