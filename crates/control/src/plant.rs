@@ -103,9 +103,9 @@ impl Plant {
         sum(self.foot_links[foot].iter().map(|&link| &readings.links[link].ground_force))
     }
 
-    /// What the ground really gave it over the last step.
+    /// What the ground really gave it over the last step, if that is measured.
     pub fn foot_reaction(&self, readings: &Readings, foot: usize) -> Lanes3 {
-        sum(self.foot_links[foot].iter().map(|&link| &readings.links[link].ground_reaction))
+        sum(self.foot_links[foot].iter().map(|&link| &readings.ground_reactions[link]))
     }
 
     /// The share of its weight that one world's foot bears.

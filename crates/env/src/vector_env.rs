@@ -77,7 +77,16 @@ impl VectorEnv {
                 shards.push(Shard::new(environment.clone(), interface(count), starts, count, environment.seconds));
             }
         }
+        shards.iter_mut().for_each(|shard| shard.episodes.worlds_mut().measure_ground_reactions());
         Ok(Self::new(shards, None))
+    }
+
+    /// From now on, keeps the trajectories of its first so many worlds.
+    pub fn record(&mut self, mut worlds: usize) {
+        for shard in &mut self.shards {
+            shard.record(worlds);
+            worlds = worlds.saturating_sub(shard.episodes.count());
+        }
     }
 }
 
@@ -104,14 +113,6 @@ impl<I: Interface, S: Starts> VectorEnv<I, S> {
     /// The ticks in a step.
     pub fn hold(&self) -> u32 {
         self.shards[0].interface.hold()
-    }
-
-    /// From now on, keeps the trajectories of its first so many worlds.
-    pub fn record(&mut self, mut worlds: usize) {
-        for shard in &mut self.shards {
-            shard.record(worlds);
-            worlds = worlds.saturating_sub(shard.episodes.count());
-        }
     }
 
     /// Each world's shard, and its place in that.

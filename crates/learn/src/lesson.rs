@@ -38,7 +38,7 @@ pub enum Origin {
     /// A brain, as far as the two bodies match. Under CMA-ES a gait competes with fresh ones.
     Borrowed(Brain),
     /// A brain for this very lesson. No champion will score less.
-    Resumed(Brain, Option<Checkpoint>),
+    Resumed(Brain, Option<Box<Checkpoint>>),
 }
 
 impl Method {

@@ -53,6 +53,6 @@ impl Saved {
             require!(is_same, "was trained with another {part}, so it cannot be resumed; use --from and a new --out");
         }
         checkpoint.iter().try_for_each(|checkpoint| checkpoint.require_shape(method, &lesson.settings))?;
-        Ok((lesson, Origin::Resumed(brain, checkpoint)))
+        Ok((lesson, Origin::Resumed(brain, checkpoint.map(Box::new))))
     }
 }

@@ -30,6 +30,9 @@ pub struct Readings {
     pub speeds: Vec<Lanes>,
     pub muscles: Vec<MuscleReading>,
     pub links: Vec<LinkReading>,
+    /// What the ground really gave each link over the last step, which is what users are shown. Empty unless it is
+    /// [asked for](crate::Worlds::measure_ground_reactions).
+    pub ground_reactions: Vec<Lanes3>,
     pub centre_of_mass: Lanes3,
     /// Of the centre of mass.
     pub velocity: Lanes3,
@@ -56,8 +59,6 @@ pub struct LinkReading {
     pub spin: Lanes3,
     /// By the law of contact, at this moment. Controllers feel this.
     pub ground_force: Lanes3,
-    /// What the ground really gave it over the last step. Users are shown this.
-    pub ground_reaction: Lanes3,
     /// The power that friction takes from it.
     pub rubbing: Lanes,
 }
@@ -90,6 +91,7 @@ impl Readings {
             speeds: vec![Lanes::ZERO; coordinates.len()],
             muscles: vec![MuscleReading::default(); model.fibres.len()],
             links: vec![LinkReading::default(); model.skeleton.links.len()],
+            ground_reactions: Vec::new(),
             centre_of_mass: Lanes3::default(),
             velocity: Lanes3::default(),
             surplus: Lanes::ZERO,

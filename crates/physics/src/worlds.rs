@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use sinew_model::motion::Frame;
 
 use crate::step::Stepper;
-use crate::{Ground, Inputs, InstructionSet, LANES, Lanes, Model, Readings};
+use crate::{Ground, Inputs, InstructionSet, LANES, Lanes, Lanes3, Model, Readings};
 
 pub struct Worlds {
     pub inputs: Inputs,
@@ -67,6 +67,12 @@ impl Worlds {
             self.batches[world / width].restore(world % width, numbers);
         }
         self.inputs = state.inputs;
+        self.advance(0);
+    }
+
+    /// Before the first step. It costs up to 3% of the speed.
+    pub fn measure_ground_reactions(&mut self) {
+        self.readings.ground_reactions = vec![Lanes3::default(); self.readings.links.len()];
         self.advance(0);
     }
 

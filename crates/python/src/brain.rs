@@ -41,7 +41,7 @@ pub fn save_perceptron(
 
 fn brain(simulator: &Simulator, operations: &str, training: Record) -> Result<Brain> {
     ensure!(
-        !simulator.definition.underneath.is_some(),
+        simulator.definition.underneath.is_none(),
         "this environment's actions are added to a brain's, so its policy is no brain by itself"
     );
     let perceptron =

@@ -53,6 +53,7 @@ impl Trajectory {
     /// Runs a whole episode.
     pub fn record(environment: &Arc<Environment>, controller: &Controller, conditions: Conditions) -> Self {
         let mut rollout = Rollout::single(environment.clone(), controller, conditions, environment.scenario.seconds());
+        rollout.episodes.worlds_mut().measure_ground_reactions();
         let mut recorder = Recorder::new(&rollout.episodes, 0);
         while !rollout.episodes.are_over() {
             rollout.tick();

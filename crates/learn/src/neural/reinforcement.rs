@@ -251,10 +251,10 @@ impl Learner for Reinforcement {
         if let Some(Activity::Learning(_, env)) = &mut self.activity {
             env.note_test(&challenger.evaluation.outcomes);
         }
-        let (environment, copies) = (&self.environment, vec![Arc::new(challenger.controller.clone()); SHOWN_TRIALS]);
+        let (environment, controller) = (&self.environment, Arc::new(challenger.controller.clone()));
         self.population = paired_trials(
             environment,
-            copies,
+            vec![controller; SHOWN_TRIALS],
             environment.scenario.seconds(),
             1.0,
             environment.arena().start,

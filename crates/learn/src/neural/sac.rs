@@ -88,7 +88,7 @@ pub struct Sac {
 }
 
 /// One thread's share of a batch.
-struct Minibatch {
+struct BatchShard {
     observations: Rows,
     /// Of the critics, and what they should give.
     inputs: Rows,
@@ -180,7 +180,7 @@ impl Sac {
     }
 
     /// Equations 3 and 5: y = r + γⁿ (min Q′(s′, a′) - α log π(a′ | s′))
-    fn minibatch(&self, places: &[usize], weights: Option<&[f32]>, [normals, later_normals]: [Rows; 2]) -> Minibatch {
+    fn shard(&self, places: &[usize], weights: Option<&[f32]>, [normals, later_normals]: [Rows; 2]) -> BatchShard {
         let (ActorCritic { actor, critics, terms, adapted: log_temperature, .. }, rescales) =
             (&self.nets, self.settings.rescales);
         let Sample { observations, actions, rewards, discounts, later } = self.replay_buffer.sample(places);
@@ -190,7 +190,7 @@ impl Sac {
         let earned = if terms.is_empty() { rewards + bonus } else { Tensor::cat(vec![rewards, bonus], 1) };
         let targets =
             earned + discounts * lesser_values([&critics[0].target, &critics[1].target], later, next, rescales);
-        Minibatch {
+        BatchShard {
             value: mean_of(&targets) * targets.dims()[1] as f32,
             entropy,
             inputs: Tensor::cat(vec![observations.clone(), actions], 1),
@@ -201,7 +201,7 @@ impl Sac {
         }
     }
 
-    fn draw(&mut self, random: &mut Pcg64Mcg) -> Vec<Minibatch> {
+    fn draw(&mut self, random: &mut Pcg64Mcg) -> Vec<BatchShard> {
         let (batch, count, critic) = (self.settings.batch, self.shape.actions, &self.nets.critics[0]);
         let draw = self.segments.as_ref().map(|segments| segments.draw(batch, critic.steps(), random));
         let places =
@@ -214,28 +214,28 @@ impl Sac {
             )
         };
         let parts: Vec<_> = places.chunks(size).enumerate().map(with_normals).collect();
-        let minibatch = |(part, normals): (std::ops::Range<usize>, _)| {
-            self.minibatch(&places[part.clone()], draw.as_ref().map(|it| &it.weights[part]), normals)
+        let shard = |(part, normals): (std::ops::Range<usize>, _)| {
+            self.shard(&places[part.clone()], draw.as_ref().map(|it| &it.weights[part]), normals)
         };
-        let minibatches: Vec<_> = parts.into_par_iter().map(minibatch).collect();
+        let shards: Vec<_> = parts.into_par_iter().map(shard).collect();
         if let Some((segments, draw)) = self.segments.as_mut().zip(draw) {
             let errors =
-                |it: &Minibatch| values((critic.net.forward(it.inputs.clone()) - it.targets.clone()).sum_dim(1).abs());
-            segments.reprioritise(&draw, &minibatches.par_iter().map(errors).collect::<Vec<_>>().concat());
+                |it: &BatchShard| values((critic.net.forward(it.inputs.clone()) - it.targets.clone()).sum_dim(1).abs());
+            segments.reprioritise(&draw, &shards.par_iter().map(errors).collect::<Vec<_>>().concat());
         }
-        minibatches
+        shards
     }
 
     fn update(&mut self, random: &mut Pcg64Mcg, log: &mut Log) {
-        let minibatches = self.draw(random);
+        let shards = self.draw(random);
         let (settings, count) = (&self.settings, self.shape.actions);
         let ActorCritic { actor, critics, adapted: log_temperature, is_gentle, .. } = &mut self.nets;
         let ([first, second], temperature) = (critics.first_chunk_mut().expect("there are two"), log_temperature.exp());
         let (loss, _) = descend(
             &mut [first, second],
             settings.critic_rate,
-            &minibatches,
-            |nets, Minibatch { inputs, targets, weights, .. }| {
+            &shards,
+            |nets, BatchShard { inputs, targets, weights, .. }| {
                 let squares = |critic: &Net| (critic.forward(inputs.clone()) - targets.clone()).square();
                 let losses = squares(&nets[0]) + squares(&nets[1]);
                 (weights.iter().fold(losses, |losses, weights| losses * weights.clone()).mean(), [])
@@ -243,9 +243,9 @@ impl Sac {
         );
         log.note("critic_loss", loss);
         log.note("temperature", temperature);
-        for minibatch in &minibatches {
-            log.note("value", minibatch.value);
-            log.note("entropy", minibatch.entropy);
+        for shard in &shards {
+            log.note("value", shard.value);
+            log.note("entropy", shard.entropy);
         }
         if !first.steps().is_multiple_of(settings.delay) {
             return;
@@ -258,7 +258,7 @@ impl Sac {
             }
             let anchor = self.anchor.as_ref();
             let (loss, [entropy]) =
-                descend(&mut [actor], rate, &minibatches, |nets, Minibatch { observations, normals, .. }| {
+                descend(&mut [actor], rate, &shards, |nets, BatchShard { observations, normals, .. }| {
                     let outputs = nets[0].forward(observations.clone());
                     let (actions, log_densities) = squash(outputs.clone(), normals.clone());
                     let worth =

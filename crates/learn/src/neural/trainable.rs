@@ -103,6 +103,7 @@ pub fn descend<S: Sync, const N: usize>(
         trainables.iter_mut().map(|own| (sums.by_ref().take(own.moments.len()).collect(), own)).collect();
     jobs.into_par_iter().for_each(|(gradients, trainable)| trainable.step(rate, gradients));
 
-    let mean = |of: &dyn Fn(&(f32, [f32; N])) -> f32| notes.iter().map(of).sum::<f32>() / shards.len() as f32;
-    (mean(&|(loss, _)| *loss), std::array::from_fn(|place| mean(&|(_, figures)| figures[place])))
+    let (losses, figures): (Vec<f32>, Vec<[f32; N]>) = notes.into_iter().unzip();
+    let mean = |sum: f32| sum / shards.len() as f32;
+    (mean(losses.iter().sum()), std::array::from_fn(|place| mean(figures.iter().map(|each| each[place]).sum())))
 }

@@ -82,6 +82,9 @@ pub fn publish<S: Simd>(batch: &mut Batch<S>, model: &Model, first: usize, readi
         (muscle.fibre * fibre.optimal_length).store(&mut reading.fibre_length, first);
         muscle.tension.store(&mut reading.tension, first);
     }
+    for (link, reading) in batch.links.iter().zip(&mut readings.ground_reactions) {
+        link.ground_reaction.store(reading, first);
+    }
     let mut moment = Vector::splat(batch.simd, Vec3::ZERO);
     for ((state, link), reading) in batch.links.iter().zip(&model.skeleton.links).zip(&mut readings.links) {
         state.rotation.x.store(&mut reading.axes[0], first);
@@ -90,7 +93,6 @@ pub fn publish<S: Simd>(batch: &mut Batch<S>, model: &Model, first: usize, readi
         (state.position + batch.origin).store(&mut reading.position, first);
         state.velocity.angular.store(&mut reading.spin, first);
         state.ground_force.store(&mut reading.ground_force, first);
-        state.ground_reaction.store(&mut reading.ground_reaction, first);
         state.rubbing.store(&mut reading.rubbing, first);
         let centre = state.place(link.centre);
         state.velocity.at(centre).store(&mut reading.velocity, first);

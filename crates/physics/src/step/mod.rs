@@ -166,7 +166,7 @@ impl<S: Simd> Stepper for Batch<S> {
         }
         stages! { self: exchange::take_inputs(self, model, first, inputs); }
         for step in 1..=steps {
-            self.step(model, ground, step == steps);
+            self.step(model, ground, step == steps && !readings.ground_reactions.is_empty());
         }
         stages! { self: exchange::publish(self, model, first, readings); }
     }

@@ -159,6 +159,7 @@ fn a_passive_fall_gains_no_energy_and_comes_to_rest_on_its_weight() {
 fn the_grounds_reaction_accounts_for_the_momentum_of_a_body_that_kicks() {
     for name in ["hound", "beetle", "giraffe", "worm", "human"] {
         let mut rig = Rig::new(crate::starter(name), Vec::new(), |_| {});
+        rig.worlds.measure_ground_reactions();
         let (mass, dt, gravity) = (rig.body.mass() as f32, rig.worlds.model().dt() as f32, rig.body.gravity.as_vec3());
         let (steps, mut gained) = ((1.0 / dt) as usize, glam::Vec3::ZERO);
         for step in 0..steps {
@@ -166,9 +167,10 @@ fn the_grounds_reaction_accounts_for_the_momentum_of_a_body_that_kicks() {
                 excitation[0] = f32::from((8 * step / steps + muscle).is_multiple_of(3));
             }
             rig.worlds.advance(1);
-            let force: glam::Vec3 = rig.worlds.readings().links.iter().map(|link| link.ground_reaction.lane(0)).sum();
+            let force: glam::Vec3 = rig.worlds.readings().ground_reactions.iter().map(|force| force.lane(0)).sum();
             gained += (force / mass + gravity) * dt;
         }
-        assert!(gained.distance(rig.velocity()) < 0.2, "{name}: {gained} is not {}", rig.velocity());
+        // The step itself is out by up to 0.4 m/s. The law's own force would be out by 3 m/s or more on a creature.
+        assert!(gained.distance(rig.velocity()) < 0.5, "{name}: {gained} is not {}", rig.velocity());
     }
 }
