@@ -1,3 +1,4 @@
+use sinew_control::{Block, Controller};
 use sinew_env::{Brain, Rollout, Trajectory};
 use sinew_model::body::Spring;
 use sinew_model::{Arena, Body};
@@ -39,4 +40,21 @@ fn a_saved_episode_opens_with_every_moment() {
         assert_eq!((&opened.scenario, &opened.outcome), (&recorded.scenario, &recorded.outcome));
         assert!(opened.moments == recorded.moments && opened.moments.len() > 500);
     }
+}
+
+#[test]
+fn a_network_sees_its_tasks_own_blocks_after_all_the_rest() {
+    let mut brain = Brain::open("human-target".as_ref()).unwrap();
+    let environment = brain.environment(InstructionSet::fastest());
+    let (score, added) =
+        (environment.evaluate(&brain.controller, 0, 1).score(), Block::Bones.names(&environment.plant).unwrap().len());
+    let Controller::Network(_, network) = &mut brain.controller else { panic!("it is a network") };
+    network.also_sees = vec![Block::Bones];
+    network.means.extend(vec![0.0; added]);
+    network.scales.extend(vec![1.0; added]);
+    let first = &mut network.layers[0];
+    first.weights.extend(vec![0.0; added * first.biases.len()]);
+    let text = brain.to_text();
+    assert!(text.contains("format: 2"));
+    assert_eq!(environment.evaluate(&Brain::parse(&text).unwrap().controller, 0, 1).score(), score);
 }
