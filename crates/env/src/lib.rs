@@ -14,6 +14,7 @@ pub mod human;
 mod imu;
 mod loads;
 mod outcome;
+mod parallel;
 mod rollout;
 mod route;
 mod scenario;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use glam::Mat4;
 use serde::{Deserialize, Serialize};
 use sinew_control::{Interface, Snapshot};
 use sinew_model::{Result, file};
@@ -175,9 +176,18 @@ impl<I: Interface, S: Snapshot> Shard<I, S> {
     }
 }
 
-/// From a list of lanes to a row for each world.
+/// From a list of lanes to a row for each world, in blocks of four by four as far as they go.
 fn to_rows(lanes: &[Lanes], rows: &mut [f32]) {
-    for (world, row) in rows.chunks_exact_mut(lanes.len()).enumerate() {
-        row.iter_mut().zip(lanes).for_each(|(value, lanes)| *value = lanes[world]);
+    let (width, (blocks, rest)) = (lanes.len(), lanes.as_chunks::<4>());
+    for (four, rows) in rows.chunks_mut(4 * width).enumerate() {
+        for (place, block) in blocks.iter().enumerate() {
+            let block = Mat4::from_cols_array_2d(&block.each_ref().map(|lanes| lanes.0.as_chunks().0[four]));
+            for (row, values) in rows.chunks_exact_mut(width).zip(block.transpose().to_cols_array_2d()) {
+                row.as_chunks_mut().0[place] = values;
+            }
+        }
+    }
+    for (world, row) in rows.chunks_exact_mut(width).enumerate() {
+        row[4 * blocks.len()..].iter_mut().zip(rest).for_each(|(value, lanes)| *value = lanes[world]);
     }
 }

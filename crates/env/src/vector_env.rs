@@ -3,19 +3,21 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
+use rayon::ThreadPool;
 use sinew_control::{Control, Controller, Excitations, Interface, Snapshot, Spaces};
 use sinew_model::{Result, file, require};
 use sinew_physics::{LANES, TICK};
 
 use crate::shaping::Shaping;
-use crate::{Environment, NextStart, Seeded, Shard, Starts};
+use crate::{Environment, NextStart, Seeded, Shard, Starts, parallel};
 
 const STATE_SIGNATURE: &[u8] = b"SINEWSTA";
 
 /// Every list that it takes or fills is flat, with a row for each world.
 pub struct VectorEnv<I = Excitations, S = Seeded> {
     pub shards: Vec<Shard<I, S>>,
+    /// Its threads, if they are not the caller's.
+    pub pool: Option<Arc<ThreadPool>>,
     /// Without it, each step is paid the task's own reward.
     shaping: Option<Shaping>,
     shape: Shape,
@@ -99,7 +101,7 @@ impl<I: Interface, S: Starts> VectorEnv<I, S> {
             actions: shards[0].interface.action_count(),
             terms: shaping.as_ref().map_or(0, |shaping| shaping.terms.len()),
         };
-        Self { shards, shaping, shape }
+        Self { shards, pool: None, shaping, shape }
     }
 
     pub fn shape(&self) -> Shape {
@@ -132,7 +134,7 @@ impl<I: Interface, S: Starts> VectorEnv<I, S> {
     pub fn observe(&mut self, mut observations: &mut [f32]) {
         let width = self.shape.observations;
         let jobs = self.shards.iter_mut().map(|shard| (take(&mut observations, shard.episodes.count() * width), shard));
-        in_parallel(jobs.collect(), |(observations, shard)| shard.observe(observations));
+        parallel::for_each(self.pool.as_deref(), jobs.collect(), |(observations, shard)| shard.observe(observations));
     }
 
     /// Begins the next episode in each world that is due, and writes its observations over those that are there.
@@ -144,7 +146,7 @@ impl<I: Interface, S: Starts> VectorEnv<I, S> {
                 (is_due.split_off(..worlds).expect("a row for each world"), take(&mut observations, worlds * width));
             jobs.extend(is_due.contains(&true).then_some((shard, is_due, observations)));
         }
-        in_parallel(jobs, |(shard, is_due, observations)| {
+        parallel::for_each(self.pool.as_deref(), jobs, |(shard, is_due, observations)| {
             shard.reset(is_due);
             shard.observe(observations);
         });
@@ -173,7 +175,7 @@ impl<I: Interface, S: Starts> VectorEnv<I, S> {
             };
             jobs.push((shard, actions.split_off(..worlds * shape.actions).expect("a row for each world"), own));
         }
-        in_parallel(jobs, |(shard, actions, mut out)| {
+        parallel::for_each(self.pool.as_deref(), jobs, |(shard, actions, mut out)| {
             let is_due =
                 Vec::from_iter((0..out.rewards.len()).map(|world| resets && shard.episodes.outcome(world).is_some()));
             shard.step(actions, shaping, &mut out);
@@ -210,9 +212,4 @@ impl<I: Interface, S: Starts + Snapshot> VectorEnv<I, S> {
 /// Splits so many items off the front of a list.
 fn take<'a, T>(list: &mut &'a mut [T], count: usize) -> &'a mut [T] {
     list.split_off_mut(..count).expect("a row for each world")
-}
-
-/// One job is not worth waking a thread for.
-fn in_parallel<T: Send>(jobs: Vec<T>, work: impl Fn(T) + Send + Sync) {
-    if jobs.len() > 1 { jobs.into_par_iter().for_each(work) } else { jobs.into_iter().for_each(work) }
 }

@@ -1,6 +1,6 @@
 //! What goes into a step and what comes out of it, for every world.
 
-use glam::{Affine3A, Mat3, Vec3};
+use glam::{Affine3A, Vec3};
 use serde::{Deserialize, Serialize};
 use sinew_model::motion::Frame;
 
@@ -128,8 +128,9 @@ impl LinkReading {
         Lanes3 { x: mix(a.x, b.x, c.x), y: mix(a.y, b.y, c.y), z: mix(a.z, b.z, c.z) }
     }
 
+    #[inline]
     pub fn world_from_link(&self, world: usize) -> Affine3A {
-        let [x, y, z] = self.axes.each_ref().map(|axis| axis.lane(world));
-        Affine3A::from_mat3_translation(Mat3::from_cols(x, y, z), self.position.lane(world))
+        let ([x, y, z], column) = (&self.axes, |lanes: &Lanes3| lanes.lane(world).into());
+        Affine3A::from_cols(column(x), column(y), column(z), column(&self.position))
     }
 }

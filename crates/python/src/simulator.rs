@@ -229,14 +229,10 @@ impl Simulator {
         let array: Observations = empty.call1(((shape.worlds, shape.observations), dtype::<f32>(py)))?.cast_into()?;
         let mut borrowed = array.readwrite();
         let observations = borrowed.as_slice_mut()?;
-        py.detach(|| {
-            if env.shards.len() > 1 {
-                threads.run(|| work(env, observations))
-            } else {
-                work(env, observations);
-                Ok(())
-            }
-        })?;
+        if env.shards.len() > 1 {
+            env.pool = Some(threads.pool()?.clone());
+        }
+        py.detach(|| work(env, observations));
         Ok(array)
     }
 }
