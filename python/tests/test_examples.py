@@ -37,10 +37,11 @@ def test_the_exoskeleton_changes_the_walk() -> None:
     assert len(set(efforts)) == 4
 
 
-def test_stable_baselines_gets_hound_going() -> None:
-    """In a quarter of its usual steps. Untrained, Hound gets nowhere."""
-    said = run("python", ROOT / "examples/sb3_hound.py", "0", "250000")
-    assert float(re.findall(r"distance is (\S+)", said)[0]) > 1, said
+def test_stable_baselines_teaches_hound_to_run_and_its_brain_does_as_well() -> None:
+    said = run("python", ROOT / "examples/sb3_hound.py")
+    in_python, as_brain, distance = map(float, re.findall(r"(?:scores|distance is) ([\d.]+)", said))
+    assert distance > 10, said
+    assert as_brain == pytest.approx(in_python, rel=0.02), said
 
 
 @pytest.mark.skipif(not shutil.which("unshare"), reason="needs Linux's namespaces")
