@@ -83,6 +83,9 @@ impl Walker {
         let inputs = &mut self.rollout.episodes.worlds_mut().inputs;
         joints.into_iter().zip(torques).for_each(|(joint, torque)| inputs.torques[joint][0] = torque);
         for _ in 0..(INTERVAL / model.dt()).round() as u32 {
+            if self.steps == 0 {
+                self.rollout.before_tick();
+            }
             self.rollout.episodes.worlds_mut().advance(1);
             self.steps = (self.steps + 1) % model.steps_per_tick;
             if self.steps == 0 {

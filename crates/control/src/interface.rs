@@ -20,6 +20,21 @@ pub trait Interface: Control {
     fn command(&mut self, situation: &Situation, actions: &[Lanes]);
 }
 
+/// A whole controller shows nothing, and takes no action.
+impl Interface for dyn Control {
+    fn hold(&self) -> u32 {
+        self.cycle()
+    }
+
+    fn action_count(&self) -> usize {
+        0
+    }
+
+    fn observe(&self, _: &Situation, _: &mut Vec<Lanes>) {}
+
+    fn command(&mut self, _: &Situation, _: &[Lanes]) {}
+}
+
 /// An interface with a policy of its own.
 pub(crate) struct ClosedLoop<I, P> {
     pub interface: I,

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use sinew_control::{Controller, Guidance, Plant};
 use sinew_model::arena::Terrain;
 use sinew_model::motion::Frame;
@@ -11,12 +10,14 @@ use sinew_physics::{Ground, InstructionSet, LANES, Model, PropScene, default_ste
 
 use crate::fall::FallRule;
 use crate::{
-    AnyTask, Conditions, Evaluation, Outcome, Rollout, Scenario, StyleWeights, Trial, random_shove, set_down,
-    shove_count, stray,
+    AnyTask, Conditions, Evaluation, Scenario, StyleWeights, Trial, VectorEnv, random_shove, set_down, shove_count,
+    stray,
 };
 
 /// How many starts, of seed 0, make a brain's score.
 pub const DEFAULT_STARTS: usize = 32;
+/// An evaluation holds no more than this in memory, however many starts it has.
+const SHARDS_PER_THREAD: usize = 16;
 
 #[derive(Clone)]
 pub struct Environment {
@@ -139,17 +140,15 @@ impl Environment {
         conditions
     }
 
-    /// Runs every trial for up to `seconds`, on all threads.
-    pub fn run(self: &Arc<Self>, trials: &[Trial], seconds: f64) -> Vec<Outcome> {
-        trials.par_chunks(LANES).flat_map_iter(|trials| Rollout::new(self.clone(), trials, seconds).finish()).collect()
-    }
-
     /// The whole task, from the first `count` starts of a seed.
     pub fn evaluate(self: &Arc<Self>, controller: &Controller, seed: u64, count: usize) -> Evaluation {
         let controller = Arc::new(controller.clone());
         let trial =
             |index| Trial { controller: controller.clone(), conditions: Arc::new(self.conditions(seed, index)) };
-        Evaluation { outcomes: self.run(&Vec::from_iter((0..count as u64).map(trial)), self.seconds) }
+        let trials = Vec::from_iter((0..count as u64).map(trial));
+        let run = |trials| VectorEnv::of_trials(std::slice::from_ref(self), trials, self.seconds).finish();
+        let at_once = SHARDS_PER_THREAD * LANES * rayon::current_num_threads();
+        Evaluation { outcomes: trials.chunks(at_once).flat_map(run).collect() }
     }
 }
 

@@ -50,7 +50,7 @@ struct Episode {
 
 impl Episodes {
     /// One for each of 1 to [`LANES`](sinew_physics::LANES) conditions. Each lasts for up to `seconds`.
-    pub fn new(environment: Arc<Environment>, conditions: Vec<Conditions>, seconds: f64) -> Self {
+    pub(crate) fn new(environment: Arc<Environment>, conditions: Vec<Conditions>, seconds: f64) -> Self {
         let (plant, ground) = (&environment.plant, environment.ground.clone());
         let state = State {
             each: Vec::new(),
@@ -80,6 +80,7 @@ impl Episodes {
         }
         self.worlds.advance(0);
         restarts.into_iter().for_each(|(world, conditions)| self.begin(world, conditions));
+        self.steer();
     }
 
     fn begin(&mut self, world: usize, conditions: Conditions) {
@@ -164,14 +165,14 @@ impl Episodes {
         (self.state.player, self.state.allowed_seconds) = (Some((force, bearing)), f64::INFINITY);
     }
 
-    pub fn observe(&mut self, interface: &impl Interface, seen: &mut Vec<Lanes>) {
+    pub(crate) fn observe(&mut self, interface: &(impl Interface + ?Sized), seen: &mut Vec<Lanes>) {
         self.steer();
         seen.clear();
         interface.observe(&self.situation(), seen);
     }
 
     /// Lets a controller act, if that is due.
-    pub fn act(&mut self, control: &mut dyn Control) {
+    pub(crate) fn act(&mut self, control: &mut (impl Control + ?Sized)) {
         if !self.state.ticks.is_multiple_of(control.period()) {
             return;
         }
@@ -208,17 +209,17 @@ impl Episodes {
         }
     }
 
-    pub fn tick(&mut self) {
+    /// The physics of one tick.
+    pub(crate) fn advance(&mut self) {
         if self.state.crowds.is_empty() {
             self.worlds.advance(self.worlds.model().steps_per_tick);
         } else {
             Crowd::tick(&mut self.state.crowds, &mut [&mut self.worlds]);
         }
-        self.after_tick();
     }
 
-    /// The rest of a tick, for a caller that has advanced the worlds itself.
-    pub fn after_tick(&mut self) {
+    /// Scores the tick that the worlds have just taken.
+    pub(crate) fn after_tick(&mut self) {
         let plant = &self.environment.plant;
         let upright = plant.root(self.worlds.readings()).direction(plant.root_axes[1]).y;
         self.state.ticks += 1;

@@ -1,8 +1,8 @@
 //! Tasks, episodes, brains and the vector environment.
 //!
 //! A [`Scenario`] is a body, a task and an arena as plain data, and an [`Environment`] is that compiled. [`Episodes`] are
-//! up to 16 tries at it, which step together. A [`Rollout`] runs them by their own controllers, and a [`VectorEnv`] by
-//! actions from outside.
+//! up to 16 tries at it, which step together. A [`Shard`] drives those, by actions from outside or by their own
+//! controllers, and a [`VectorEnv`] is many shards on all threads.
 
 pub mod arguments;
 mod brain;

@@ -1,10 +1,12 @@
-//! Episodes that run by themselves, each with its own controller from its own start.
+//! The vector environment with the policy inside it: each world runs by its own controller, from its own start.
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use sinew_control::{Control, Controller};
+use sinew_physics::LANES;
 
-use crate::{Conditions, Environment, Episodes, Outcome};
+use crate::{Conditions, Environment, Shard, VectorEnv};
 
 /// One controller, and what it is to meet. Trials often share the one or the other.
 #[derive(Clone)]
@@ -13,17 +15,16 @@ pub struct Trial {
     pub conditions: Arc<Conditions>,
 }
 
-pub struct Rollout {
-    pub episodes: Episodes,
-    control: Box<dyn Control>,
-}
+/// A shard that needs no actions.
+pub type Rollout = Shard<dyn Control, Vec<Arc<Conditions>>>;
 
 impl Rollout {
-    /// For 1 to [`LANES`](sinew_physics::LANES) trials, whose controllers differ only in their numbers.
-    pub fn new(environment: Arc<Environment>, trials: &[Trial], seconds: f64) -> Self {
+    /// For 1 to [`LANES`] trials, whose controllers differ only in their numbers.
+    pub fn of_trials(environment: Arc<Environment>, trials: &[Trial], seconds: f64) -> Self {
         let controllers: Vec<_> = trials.iter().map(|trial| &*trial.controller).collect();
-        let conditions = trials.iter().map(|trial| Conditions::clone(&trial.conditions)).collect();
-        Self::start(environment, &controllers, conditions, seconds)
+        let starts = trials.iter().map(|trial| trial.conditions.clone()).collect();
+        let control = Controller::start(&environment.plant, &controllers);
+        Self::new(environment, control, starts, trials.len(), seconds)
     }
 
     pub fn single(
@@ -32,36 +33,17 @@ impl Rollout {
         conditions: Conditions,
         seconds: f64,
     ) -> Self {
-        Self::start(environment, &[controller], vec![conditions], seconds)
+        let control = Controller::start(&environment.plant, &[controller]);
+        Self::new(environment, control, vec![Arc::new(conditions)], 1, seconds)
     }
+}
 
-    fn start(
-        environment: Arc<Environment>,
-        controllers: &[&Controller],
-        conditions: Vec<Conditions>,
-        seconds: f64,
-    ) -> Self {
-        let mut control = Controller::start(&environment.plant, controllers);
-        let mut episodes = Episodes::new(environment, conditions, seconds);
-        episodes.act(&mut *control);
-        Self { episodes, control }
-    }
-
-    pub fn tick(&mut self) {
-        self.episodes.tick();
-        self.episodes.act(&mut *self.control);
-    }
-
-    /// The rest of a tick, for a caller that has advanced the worlds itself.
-    pub fn after_tick(&mut self) {
-        self.episodes.after_tick();
-        self.episodes.act(&mut *self.control);
-    }
-
-    pub fn finish(mut self) -> Vec<Outcome> {
-        while !self.episodes.are_over() {
-            self.tick();
-        }
-        (0..self.episodes.count()).filter_map(|world| self.episodes.outcome(world).cloned()).collect()
+impl VectorEnv<dyn Control, Vec<Arc<Conditions>>> {
+    /// A world for every trial in the first environment, then for every trial in the next, and so on.
+    pub fn of_trials(environments: &[Arc<Environment>], trials: &[Trial], seconds: f64) -> Self {
+        let shards = environments.par_iter().flat_map(|environment| {
+            trials.par_chunks(LANES).map(|trials| Rollout::of_trials(environment.clone(), trials, seconds))
+        });
+        Self::new(shards.collect(), None)
     }
 }

@@ -19,6 +19,13 @@ pub trait Starts: Send + Sync {
     fn next(&mut self, environment: &Environment, world: usize) -> Conditions;
 }
 
+/// Each world always begins in the same way.
+impl Starts for Vec<Arc<Conditions>> {
+    fn next(&mut self, _: &Environment, world: usize) -> Conditions {
+        Conditions::clone(&self[world])
+    }
+}
+
 /// The starts of an evaluation, for each world.
 #[derive(Serialize, Deserialize)]
 pub struct Seeded {
@@ -47,9 +54,9 @@ impl Starts for Seeded {
     }
 }
 
-pub struct Shard<I, S> {
+pub struct Shard<I: ?Sized, S> {
     pub episodes: Episodes,
-    pub interface: I,
+    pub interface: Box<I>,
     pub starts: S,
     last_motion: LastMotion,
     /// Of its first few worlds.
@@ -58,13 +65,38 @@ pub struct Shard<I, S> {
     lanes: Vec<Lanes>,
 }
 
-impl<I: Interface, S: Starts> Shard<I, S> {
+impl<I: Interface + ?Sized, S: Starts> Shard<I, S> {
     /// For 1 to [`LANES`](sinew_physics::LANES) worlds, whose episodes last for up to `seconds`.
-    pub fn new(environment: Arc<Environment>, interface: I, mut starts: S, worlds: usize, seconds: f64) -> Self {
+    pub fn new(environment: Arc<Environment>, interface: Box<I>, mut starts: S, worlds: usize, seconds: f64) -> Self {
         let conditions = (0..worlds).map(|world| starts.next(&environment, world)).collect();
         let (episodes, mut last_motion) = (Episodes::new(environment, conditions, seconds), LastMotion::default());
         last_motion.note(episodes.worlds());
         Self { episodes, interface, starts, last_motion, recorders: Vec::new(), lanes: Vec::new() }
+    }
+
+    pub fn tick(&mut self) {
+        self.before_tick();
+        self.episodes.advance();
+        self.after_tick();
+    }
+
+    /// With [`after_tick`](Self::after_tick), for a caller that advances the worlds itself in between.
+    pub fn before_tick(&mut self) {
+        self.episodes.act(&mut *self.interface);
+        self.last_motion.note(self.episodes.worlds());
+        self.recorders.iter_mut().for_each(|recorder| recorder.note_excitations(&self.episodes));
+    }
+
+    pub fn after_tick(&mut self) {
+        self.episodes.after_tick();
+        self.recorders.iter_mut().for_each(|recorder| recorder.note(&self.episodes));
+    }
+
+    /// Runs every episode to its end, with no further actions.
+    pub fn finish(&mut self) {
+        while !self.episodes.are_over() {
+            self.tick();
+        }
     }
 
     pub(crate) fn record(&mut self, worlds: usize) {
@@ -82,13 +114,13 @@ impl<I: Interface, S: Starts> Shard<I, S> {
     }
 
     pub(crate) fn observation_count(&mut self) -> usize {
-        self.episodes.observe(&self.interface, &mut self.lanes);
+        self.episodes.observe(&*self.interface, &mut self.lanes);
         self.lanes.len()
     }
 
     /// Writes a row for each world.
     pub(crate) fn observe(&mut self, observations: &mut [f32]) {
-        self.episodes.observe(&self.interface, &mut self.lanes);
+        self.episodes.observe(&*self.interface, &mut self.lanes);
         to_rows(&self.lanes, observations);
     }
 
@@ -144,19 +176,13 @@ impl<I: Interface, S: Starts> Shard<I, S> {
 
     /// Runs the ticks of one step.
     fn hold(&mut self, actions: &[f32]) {
-        let Self { episodes, interface, last_motion, recorders, lanes, .. } = self;
-        lanes.resize(interface.action_count(), Lanes::ZERO);
-        for (world, row) in actions.chunks_exact(lanes.len()).enumerate() {
-            lanes.iter_mut().zip(row).for_each(|(lanes, &action)| lanes[world] = action);
+        let count = self.interface.action_count();
+        self.lanes.resize(count, Lanes::ZERO);
+        for world in 0..self.episodes.count() {
+            self.lanes.iter_mut().zip(&actions[world * count..]).for_each(|(lanes, &action)| lanes[world] = action);
         }
-        interface.command(&episodes.situation(), lanes);
-        for _ in 0..interface.hold() {
-            episodes.act(interface);
-            last_motion.note(episodes.worlds());
-            recorders.iter_mut().for_each(|recorder| recorder.note_excitations(episodes));
-            episodes.tick();
-            recorders.iter_mut().for_each(|recorder| recorder.note(episodes));
-        }
+        self.interface.command(&self.episodes.situation(), &self.lanes);
+        (0..self.interface.hold()).for_each(|_| self.tick());
     }
 }
 
@@ -178,6 +204,9 @@ impl<I: Interface, S: Snapshot> Shard<I, S> {
 
 /// From a list of lanes to a row for each world, in blocks of four by four as far as they go.
 fn to_rows(lanes: &[Lanes], rows: &mut [f32]) {
+    if lanes.is_empty() {
+        return;
+    }
     let (width, (blocks, rest)) = (lanes.len(), lanes.as_chunks::<4>());
     for (four, rows) in rows.chunks_mut(4 * width).enumerate() {
         for (place, block) in blocks.iter().enumerate() {

@@ -1,5 +1,4 @@
-//! Many worlds that take actions from outside, on all threads. Each world's bits depend on its own starts and
-//! actions alone.
+//! Many worlds, on all threads. Each world's bits depend on its own starts and actions alone.
 
 use std::sync::Arc;
 
@@ -9,12 +8,12 @@ use sinew_model::{Result, file, require};
 use sinew_physics::{LANES, TICK};
 
 use crate::shaping::Shaping;
-use crate::{Environment, NextStart, Seeded, Shard, Starts, parallel};
+use crate::{Environment, NextStart, Outcome, Seeded, Shard, Starts, parallel};
 
 const STATE_SIGNATURE: &[u8] = b"SINEWSTA";
 
 /// Every list that it takes or fills is flat, with a row for each world.
-pub struct VectorEnv<I = Excitations, S = Seeded> {
+pub struct VectorEnv<I: ?Sized = Excitations, S = Seeded> {
     pub shards: Vec<Shard<I, S>>,
     /// Its threads, if they are not the caller's.
     pub pool: Option<Arc<ThreadPool>>,
@@ -62,7 +61,7 @@ impl VectorEnv {
             underneath
                 .iter()
                 .try_for_each(|controller| controller.check(plant).map_err(|refusal| refusal.within("the brain")))?;
-            let interface = |worlds| Excitations::new(plant, spaces, underneath, worlds);
+            let interface = |worlds| Box::new(Excitations::new(plant, spaces, underneath, worlds));
             let (period, cycle) = (interface(1).period(), interface(1).cycle());
             require!(
                 spaces.hold.is_multiple_of(period),
@@ -92,7 +91,7 @@ impl VectorEnv {
     }
 }
 
-impl<I: Interface, S: Starts> VectorEnv<I, S> {
+impl<I: Interface + ?Sized, S: Starts> VectorEnv<I, S> {
     /// The shards may differ in their ground, but not in their observations or actions.
     pub fn new(mut shards: Vec<Shard<I, S>>, shaping: Option<Shaping>) -> Self {
         let shape = Shape {
@@ -160,6 +159,12 @@ impl<I: Interface, S: Starts> VectorEnv<I, S> {
     /// A world whose episode had ended begins its next one, and earns nothing. This is Gymnasium's way.
     pub fn step_or_reset(&mut self, actions: &[f32], out: Buffers) {
         self.step_shards(actions, out, true);
+    }
+
+    /// Runs every episode to its end with no further actions, and so with no wait for the other threads on the way.
+    pub fn finish(&mut self) -> Vec<Outcome> {
+        parallel::for_each(self.pool.as_deref(), self.shards.iter_mut().collect(), Shard::finish);
+        self.worlds().filter_map(|(shard, world)| shard.episodes.outcome(world).cloned()).collect()
     }
 
     fn step_shards(&mut self, mut actions: &[f32], mut out: Buffers, resets: bool) {

@@ -83,6 +83,8 @@ impl Race {
     }
 
     pub(crate) fn tick(&mut self) {
+        let time = self.seconds();
+        self.racers.iter_mut().for_each(|racer| racer.before_tick(time));
         let mut sets: Vec<_> = self.racers.iter_mut().map(|racer| racer.rollout.episodes.worlds_mut()).collect();
         Crowd::tick(&mut self.crowds, &mut sets);
         self.ticks += 1;

@@ -79,26 +79,29 @@ impl Racer {
         self.rollout.episodes.tally(0).route
     }
 
+    /// Its brain acts, unless it lies limp.
+    pub fn before_tick(&mut self, time: f64) {
+        self.rollout.before_tick();
+        if self.state == State::Fallen || (self.state == State::Finished && time - self.since > RUN_ON_SECONDS) {
+            self.rollout.episodes.worlds_mut().inputs.excitations.fill(Default::default());
+        }
+    }
+
     /// After its world has been advanced to `time`. Returns its presence, if that changes.
     pub fn after_tick(&mut self, time: f64) -> Option<Presence> {
         self.rollout.after_tick();
         self.count_footfalls();
         let waited = time - self.since + TICK / 2.0;
         let readings = self.readings();
-        let change = if readings.has_blown_up(0) {
-            Some(self.retire(time))
-        } else {
-            self.place = (readings.centre_of_mass.x[0].into(), readings.centre_of_mass.z[0].into());
-            match self.state {
-                State::Racing => self.judge(time),
-                State::Fallen | State::Stuck if waited > PENALTY_SECONDS && !self.is_out => Some(self.reset(time)),
-                _ => None,
-            }
-        };
-        if self.state == State::Fallen || (self.state == State::Finished && time - self.since > RUN_ON_SECONDS) {
-            self.rollout.episodes.worlds_mut().inputs.excitations.fill(Default::default());
+        if readings.has_blown_up(0) {
+            return Some(self.retire(time));
         }
-        change
+        self.place = (readings.centre_of_mass.x[0].into(), readings.centre_of_mass.z[0].into());
+        match self.state {
+            State::Racing => self.judge(time),
+            State::Fallen | State::Stuck if waited > PENALTY_SECONDS && !self.is_out => Some(self.reset(time)),
+            _ => None,
+        }
     }
 
     fn judge(&mut self, time: f64) -> Option<Presence> {

@@ -56,7 +56,7 @@ impl Showing {
     pub fn offer_population(&mut self, trials: &[Trial]) {
         if self.ghosts.is_none() && !trials.is_empty() {
             let (environment, count) = (&self.crowned.champion.environment, GHOST_BONES / self.figure.body.bones.len());
-            let rollout = Rollout::new(
+            let rollout = Rollout::of_trials(
                 environment.clone(),
                 &trials[..count.clamp(1, trials.len())],
                 environment.scenario.seconds(),

@@ -54,13 +54,9 @@ impl Trajectory {
     pub fn record(environment: &Arc<Environment>, controller: &Controller, conditions: Conditions) -> Self {
         let mut rollout = Rollout::single(environment.clone(), controller, conditions, environment.scenario.seconds());
         rollout.episodes.worlds_mut().measure_ground_reactions();
-        let mut recorder = Recorder::new(&rollout.episodes, 0);
-        while !rollout.episodes.are_over() {
-            rollout.tick();
-            recorder.note(&rollout.episodes);
-        }
-        recorder.put_by(&rollout.episodes);
-        recorder.into_last().expect("it has had a tick")
+        rollout.record(1);
+        rollout.finish();
+        rollout.trajectory(0).expect("it is recorded")
     }
 
     /// The first starts of a seed, on all threads.

@@ -77,10 +77,6 @@ impl Recorder {
         }
     }
 
-    pub fn into_last(self) -> Option<Trajectory> {
-        self.last
-    }
-
     /// The episode so far. If that has only just begun, the one before.
     pub fn latest(&self, episodes: &Episodes) -> Trajectory {
         let last = self.last.as_ref().filter(|_| self.moments.len() == 1 && self.is_on);

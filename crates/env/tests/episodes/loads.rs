@@ -24,7 +24,7 @@ fn falling_hounds(worlds: usize) -> VectorEnv<Excitations, Aloft> {
     let environment = environment("hound", Run::KIND, "flat");
     let spaces = Spaces { observations: vec![Block::Trunk], actions: Actions::Muscles, hold: 1 };
     let interface = Excitations::new(&environment.plant, &spaces, None, worlds);
-    VectorEnv::new(vec![Shard::new(environment, interface, Aloft, worlds, 10.0)], None)
+    VectorEnv::new(vec![Shard::new(environment, Box::new(interface), Aloft, worlds, 10.0)], None)
 }
 
 #[test]

@@ -8,7 +8,7 @@ mod vectors;
 use std::sync::Arc;
 
 use rand::RngExt;
-use sinew_control::{Controller, Excitations, Spaces};
+use sinew_control::{Controller, Interface, Spaces};
 use sinew_env::{Buffers, Environment, Scenario, Shape, Starts, TaskKind, VectorEnv};
 use sinew_model::{Arena, BodySource, random_stream};
 use sinew_physics::InstructionSet;
@@ -34,7 +34,7 @@ struct Stepped {
 }
 
 /// `action` is given each world's number, and gives each of its actions in turn.
-fn step(env: &mut VectorEnv<Excitations, impl Starts>, mut action: impl FnMut(usize) -> f32) -> Stepped {
+fn step(env: &mut VectorEnv<impl Interface + ?Sized, impl Starts>, mut action: impl FnMut(usize) -> f32) -> Stepped {
     let Shape { worlds, observations, actions, terms } = env.shape();
     let (mut observations, mut rewards) = (vec![0.0; worlds * observations], vec![0.0; worlds]);
     let (mut terminated, mut truncated) = (vec![false; worlds], vec![false; worlds]);

@@ -1,12 +1,13 @@
+use sinew_control::Interface;
 use sinew_env::shaping::{EpisodeSettings, RewardWeights, Shaping};
 use sinew_env::task::target::Target;
-use sinew_env::{Brain, VectorEnv};
+use sinew_env::{Brain, Starts, Trial, VectorEnv};
 use sinew_physics::InstructionSet;
 
 use crate::{environment, step, vector_env};
 
 /// Of one world that is given no action, until its episode ends.
-fn rewards(env: &mut VectorEnv) -> Vec<f64> {
+fn rewards(env: &mut VectorEnv<impl Interface + ?Sized, impl Starts>) -> Vec<f64> {
     let mut rewards = Vec::new();
     loop {
         let stepped = step(env, |_| 0.0);
@@ -23,6 +24,18 @@ fn a_brain_under_no_actions_earns_the_score_of_its_evaluation() {
     let environment = brain.environment(InstructionSet::fastest());
     let score = environment.evaluate(&brain.controller, 0, 2).outcomes[1].score;
     let earned: f64 = rewards(&mut vector_env(&[environment], 1, Some(&brain.controller))).iter().sum();
+    assert!(score > 180.0 && (earned - score).abs() < 1e-3, "{earned} is not {score}");
+}
+
+#[test]
+fn a_trial_that_is_stepped_earns_what_it_scores_when_it_is_run_whole_and_again_after_a_reset() {
+    let brain = Brain::open("human-target".as_ref()).unwrap();
+    let environment = brain.environment(InstructionSet::fastest());
+    let trial = Trial { controller: brain.controller.into(), conditions: environment.conditions(0, 1).into() };
+    let mut env = VectorEnv::of_trials(&[environment], &[trial], 10.0);
+    let earned: f64 = rewards(&mut env).iter().sum();
+    env.reset(&[true], &mut []);
+    let score = env.finish()[0].score;
     assert!(score > 180.0 && (earned - score).abs() < 1e-3, "{earned} is not {score}");
 }
 

@@ -10,14 +10,14 @@ mod matrix;
 mod morphology;
 mod transfer;
 
+use std::slice;
 use std::sync::Arc;
 
 use glam::FloatExt;
 use rand_pcg::Pcg64Mcg;
-use rayon::prelude::*;
 use sinew_control::{Controller, Network, Rhythm};
 use sinew_env::task::Hints;
-use sinew_env::{Environment, Trial};
+use sinew_env::{Environment, Trial, VectorEnv};
 use sinew_model::signal::mean;
 use sinew_model::{BodySource, Result, random_stream, refuse};
 use sinew_physics::LANES;
@@ -212,9 +212,9 @@ impl GaitSearch {
         let (trials, seconds) = (&self.population[..LANES], self.episode_seconds(12.0));
         let Some(morphology) = &mut self.morphology else { return };
         self.environment = morphology.evolve(&self.environment, &mut self.random, |bodies| {
-            let outcomes: Vec<_> = bodies.par_iter().map(|environment| environment.run(trials, seconds)).collect();
-            self.simulated_seconds += outcomes.iter().flatten().map(|outcome| outcome.seconds).sum::<f64>();
-            outcomes.iter().map(|outcomes| outcomes.iter().map(|outcome| outcome.fitness).sum()).collect()
+            let outcomes = VectorEnv::of_trials(bodies, trials, seconds).finish();
+            self.simulated_seconds += outcomes.iter().map(|outcome| outcome.seconds).sum::<f64>();
+            outcomes.chunks(trials.len()).map(|outcomes| outcomes.iter().map(|outcome| outcome.fitness).sum()).collect()
         });
     }
 
@@ -223,7 +223,7 @@ impl GaitSearch {
         let (environment, seconds) = (self.curriculum.environment(&self.environment), self.episode_seconds(span));
         let controllers = genes.iter().map(|genes| Arc::new(self.controller(self.genome.rhythm(genes)))).collect();
         self.population = paired_trials(&environment, controllers, seconds, self.hardship, place, &mut self.random);
-        let outcomes = environment.run(&self.population, seconds);
+        let outcomes = VectorEnv::of_trials(slice::from_ref(&environment), &self.population, seconds).finish();
         self.simulated_seconds += outcomes.iter().map(|outcome| outcome.seconds).sum::<f64>();
         self.curriculum.note_generation(&environment, &outcomes, seconds);
         outcomes.iter().map(|outcome| (outcome.fitness, outcome.fell)).unzip()

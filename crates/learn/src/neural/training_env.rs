@@ -68,7 +68,7 @@ impl TrainingEnv {
                 random,
             };
             let interface = Labelled::new(Reflexes::new(plant, &vec![rhythm; count], network));
-            Shard::new(environment.clone(), interface, starts, count, seconds)
+            Shard::new(environment.clone(), Box::new(interface), starts, count, seconds)
         };
         let is_blind = network.senses == Senses::Environment && !network.sees_field;
         let shaping =
