@@ -1,11 +1,12 @@
+use std::collections::BTreeSet;
 use std::fs;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use serde_json::Value;
-use sinew_env::Brain;
 use sinew_env::task::imitate::Imitate;
-use sinew_learn::Settings;
+use sinew_env::{Brain, TaskKind};
+use sinew_learn::{Method, Settings};
 
 use crate::{Folder, first_and_last_scores, number};
 
@@ -127,10 +128,28 @@ fn the_printed_settings_are_a_settings_file_and_a_wrong_one_is_named() {
     let brain = Brain::open(&folder.path("a.brain")).unwrap();
     let widths: Vec<_> = brain.controller.network().unwrap().layers.iter().map(|layer| layer.biases.len()).collect();
     assert_eq!(widths, [24, 24, 24, 16]);
-    for (text, word) in [("(ppo: (epochs: 0))", "`epochs` is 0"), ("(ppo: (epoch: 3))", "epoch")] {
-        fs::write(folder.path("a.ron"), text).unwrap();
-        folder.refuses(train, 1, &["a.ron", word]);
+    for (text, words) in [
+        ("ppo: (epochs: 0)", "`epochs` is 0"),
+        ("ppo: (epoch: 3)", "ppo has no `epoch`"),
+        ("ppo: (clip: NaN)", "`clip` is NaN"),
+        ("rewards: (gait: 101)", "`gait` is 101"),
+        ("rewards: (leash: 1)", "rewards has no `leash`"),
+        ("trials: (turns: 0, turns: 1)", "duplicate field"),
+    ] {
+        fs::write(folder.path("a.ron"), format!("(\n{text},\n)")).unwrap();
+        folder.refuses(train, 1, &["a.ron", "line 2", words]);
     }
+}
+
+#[test]
+fn a_task_is_offered_the_shared_settings_and_its_own_and_no_two_have_one_name() {
+    let names = |tasks: &[TaskKind]| {
+        Vec::from_iter(Settings::default().knobs(&Method::ALL, tasks).iter().map(|knob| (knob.section, knob.name)))
+    };
+    let (imitating, all) = (names(&[Imitate::KIND]), names(TaskKind::ALL));
+    assert!(imitating.contains(&("trials", "span")) && imitating.contains(&("trials", "leash")));
+    assert!(all.contains(&("trials", "turns")) && !imitating.contains(&("trials", "turns")));
+    assert_eq!(BTreeSet::from_iter(&all).len(), all.len());
 }
 
 #[test]

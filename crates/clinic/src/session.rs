@@ -62,7 +62,8 @@ impl Walker {
         let environment =
             Scenario { source, body, ..WEARER.scenario.clone() }.compile(instructions).expect("it is tested");
         let start = environment.stray_start(0, 0, start, ROUGHNESS);
-        let conditions = Conditions { field: VelocityField::steady(patient.speed as f32), ..Conditions::calm(start) };
+        let destination = VelocityField::steady(patient.speed as f32).into();
+        let conditions = Conditions { destination, ..Conditions::calm(start) };
         let legs = sinew_control::human::legs(&environment.plant).clone();
         Self { rollout: Rollout::single(environment, &WEARER.controller, conditions, f64::INFINITY), legs, steps: 0 }
     }

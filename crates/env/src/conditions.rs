@@ -2,12 +2,13 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 use rand::{Rng, RngExt};
 use serde::{Deserialize, Serialize};
 use sinew_control::{Scale, VelocityField};
 use sinew_model::motion::Frame;
-use sinew_physics::TICK;
+
+use crate::human::Destination;
 
 /// In the body's units of time.
 const SHOVE_INTERVAL: f64 = 3.0;
@@ -24,9 +25,8 @@ pub struct Conditions {
     pub variant: usize,
     /// One more shove, with the seconds into the episode at which it begins.
     pub push: Option<(f64, Vec3)>,
-    /// If there is a target: the way to it, and the seconds at which it is moved, each with its new x and z.
-    pub field: VelocityField,
-    pub moves: Vec<(f64, Vec2)>,
+    /// For a body that a field leads.
+    pub destination: Destination,
 }
 
 /// How many shoves an episode of so many seconds has room for.
@@ -42,13 +42,8 @@ pub fn random_shove(strength: f64, random: &mut impl Rng) -> Vec3 {
 
 impl Conditions {
     pub fn calm(start: Frame) -> Self {
-        let field = VelocityField::USUAL;
-        Self { start, shoves: Vec::new(), first_tick: 0, variant: 0, push: None, field, moves: Vec::new() }
-    }
-
-    /// Where the target is moved to at this tick, if it is.
-    pub(crate) fn move_at(&self, tick: u32) -> Option<Vec2> {
-        self.moves.iter().rfind(|(seconds, _)| (seconds / TICK) as u32 + 1 == tick).map(|&(_, target)| target)
+        let destination = VelocityField::USUAL.into();
+        Self { start, shoves: Vec::new(), first_tick: 0, variant: 0, push: None, destination }
     }
 
     /// The force at a time in the body's units.

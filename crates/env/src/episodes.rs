@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use glam::{Quat, Vec3, Vec3Swizzles};
+use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
-use sinew_control::human::{Guide, Pelvis};
-use sinew_control::{Control, Cue, Goals, Interface, Situation, VelocityField};
+use sinew_control::human::Pelvis;
+use sinew_control::{Control, Cue, Goals, Interface, Situation};
 use sinew_model::{Result, file};
 use sinew_physics::{Crowd, Lanes, Lanes3, Presence, TICK, Worlds, WorldsState};
 
@@ -89,8 +89,8 @@ impl Episodes {
         let moved = plant.tracking.as_ref().filter(|_| environment.has_borrowed_guidance);
         let shift = moved.map_or(Vec3::ZERO, |tracking| tracking.offset(0, readings, world));
         put(&mut state.goals.cues, world, Cue { tick, shift });
-        if plant.guidance.has_field {
-            put(&mut state.goals.guides, world, Guide::new(conditions.field, &Pelvis::of(plant, readings, world)));
+        if let Some(guide) = conditions.destination.guide(plant, readings, world) {
+            put(&mut state.goals.guides, world, guide);
         }
         if let Some(props) = &environment.props {
             let mut crowd = Crowd::new(props);
@@ -256,12 +256,7 @@ impl Episodes {
 
         let pelvis = state.goals.guides.get_mut(world).map(|guide| {
             let pelvis = Pelvis::of(plant, readings, world);
-            // With borrowed guidance, the target is always some way down the course.
-            let ahead =
-                || pelvis.place.xz() + tally.route.direction(arena, &plant.scale).xz() * VelocityField::DISTANCE;
-            if let Some(target) = conditions.move_at(*tick).or_else(|| environment.has_borrowed_guidance.then(ahead)) {
-                guide.field = VelocityField { origin: pelvis.place.xz(), target, ..guide.field };
-            }
+            conditions.destination.lead(guide, &pelvis, *tick, environment, &tally.route);
             pelvis
         });
         scorers[world].watch(&state.now(environment, worlds, world));

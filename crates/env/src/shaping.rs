@@ -5,12 +5,12 @@ use sinew_model::settings;
 use sinew_physics::TICK;
 
 use crate::Style;
-use crate::task::{Now, Scorer, Step};
+use crate::task::{Now, Scorer, Step, TaskSettings};
 
 /// With the usual discounts, this keeps a critic's values within a few units of zero.
 const SCALE: f64 = 0.1;
 
-settings!(EpisodeSettings, EpisodeChanges {
+settings!(EpisodeSettings, trials {
     /// How long an episode may last, in sqrt(size / g).
     span: f64 = 30.0, Number(1.0..=300.0);
     /// The roughest starts and shoves, from 0 to 1.
@@ -23,44 +23,12 @@ settings!(EpisodeSettings, EpisodeChanges {
     calm: f64 = 0.3, Number(0.0..=3.0);
     /// The only reward is 2 × height - angular speed - linear speed, whatever the task.
     rewards_height: bool = false, Switch;
-    /// In imitating: the share of episodes that start at a random moment of the reference, and not at its first.
-    starts_anywhere: f64 = 0.3, Number(0.0..=1.0);
-    /// In imitating: an episode ends as a fall when the pelvis is this many metres from the reference's.
-    leash: f64 = 0.3, Number(0.01..=100.0);
-    /// In imitating: the reward is that of the stairs-and-ramps paper.
-    rewards_as_paper: bool = false, Switch;
-    /// With a target: the share of episodes in which it is moved to a random place.
-    turns: f64 = 0.2, Number(0.0..=1.0);
-    /// With a target: the share of episodes in which it is twice as far, so that more of the practice is walking.
-    further: f64 = 0.4, Number(0.0..=1.0);
-    /// With a target: the share of the other episodes in which it is a step or two away, to practise stopping and standing.
-    nearer: f64 = 0.35, Number(0.0..=1.0);
-});
-
-settings!(RewardWeights, RewardChanges {
-    /// The weight of the Learn to Move environment's own reward. A term with no weight is left out.
-    environment: f64 = 0.0, Number(0.0..=100.0);
-    /// Of the penalty for crossing the legs.
-    crossing: f64 = 0.0, Number(0.0..=100.0);
-    /// Of the penalty for a velocity that is not the field's.
-    deviation: f64 = 0.15, Number(0.0..=100.0);
-    /// Of the bonus for moving at all.
-    speed: f64 = 0.0, Number(0.0..=100.0);
-    /// Of the penalty for exciting muscles.
-    effort: f64 = 0.1, Number(0.0..=100.0);
-    /// Of the bonus for being at the target.
-    arrival: f64 = 0.3, Number(0.0..=100.0);
-    /// Of staying up and keeping to the guide's stride.
-    gait: f64 = 1.0, Number(0.0..=100.0);
-    /// Of the error in each of a sensor's angles, in radians.
-    sensor: f64 = 14.0, Number(0.0..=100.0);
-    /// An angle that sways less than its sensor's others weighs up to so many times more.
-    evening: f64 = 1.6, Number(1.0..=10.0);
 });
 
 #[derive(Clone)]
 pub struct Shaping {
     pub settings: EpisodeSettings,
+    pub tasks: TaskSettings,
     /// If there are any, their sum is paid in place of the task's reward.
     pub terms: Vec<Term>,
 }
@@ -81,7 +49,7 @@ pub struct Term {
 impl Shaping {
     /// A learner is told of a finish as if its time had run out, so that it loses nothing by finishing.
     pub(crate) fn terminates(&self, scorer: &dyn Scorer, now: &Now) -> bool {
-        now.tally.has_fallen || scorer.straying() > self.settings.leash
+        now.tally.has_fallen || scorer.has_strayed(&self.tasks)
     }
 
     /// Also writes each term's part of it.
@@ -104,7 +72,7 @@ impl Shaping {
             f64::from(
                 2.0 * root.position.y[world] - root.spin.lane(world).length() - root.velocity.lane(world).length(),
             )
-        } else if let Some(earned) = settings.rewards_as_paper.then(|| scorer.reward_in_paper()).flatten() {
+        } else if let Some(earned) = scorer.shaped_reward(&self.tasks) {
             earned
         } else {
             let merit = scorer.reward(now, step) + settings.staying_up;

@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
+use std::marker::PhantomData;
 use std::path::Path;
 
 use ron::extensions::Extensions;
+use serde::de::DeserializeSeed;
 use serde::{Deserialize, Serialize};
 
 use crate::{Refusal, Result, draft, refuse, require};
@@ -87,7 +89,11 @@ pub fn from_ron<'a, T: Deserialize<'a>>(text: &'a str, newest: u32) -> Result<T>
 
 /// Parses any part of one, which has no version of its own.
 pub fn parse_ron<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
-    ron_options().from_str(text).map_err(|error| {
+    parse_ron_with(text, PhantomData)
+}
+
+pub(crate) fn parse_ron_with<'a, S: DeserializeSeed<'a>>(text: &'a str, seed: S) -> Result<S::Value> {
+    ron_options().from_str_seed(text, seed).map_err(|error| {
         let line = error.span.end.line;
         let quote: String = text.lines().nth(line - 1).unwrap_or("").trim().chars().take(60).collect();
         let cut_short = text.matches('(').count() > text.matches(')').count();

@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, Color32, RichText};
 use egui_plot::{Line, Plot, Points};
 use sinew_learn::{Crowned, Method, Settings};
 use sinew_library::Slot;
-use sinew_model::knob::{Knob, Value};
+use sinew_model::knob::{Knob, Value, sections};
 
 use super::Gym;
 use crate::game::shared::Shared;
@@ -88,7 +88,7 @@ impl Gym {
             });
             ui.weak("The network's own settings count only after Start over.");
             egui::ScrollArea::vertical().show(ui, |ui| {
-                for (section, knobs) in settings.sections(method) {
+                for (section, knobs) in sections(settings.knobs(&[method], &[task])) {
                     theme::section(ui, section);
                     let grid = egui::Grid::new(section).min_col_width(140.0);
                     grid.show(ui, |ui| knobs.into_iter().for_each(|it| knob(ui, it)));
@@ -99,7 +99,7 @@ impl Gym {
     }
 }
 
-fn knob(ui: &mut egui::Ui, Knob { name, help, value }: Knob) {
+fn knob(ui: &mut egui::Ui, Knob { name, help, value, .. }: Knob) {
     ui.label(name.replace('_', " ")).on_hover_text(help);
     let control = match value {
         Value::Number(value, range) => ui.add(egui::Slider::new(value, range).logarithmic(true)),

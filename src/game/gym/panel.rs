@@ -58,7 +58,8 @@ impl Gym {
 
         let is_creature = matches!(shared.library.item(&slot.id).source, BodySource::Creature(_));
         if slot.method != Method::Cma {
-            self.shows_advanced ^= ui.button("Advanced…").on_hover_text("Every setting of this method").clicked();
+            self.shows_advanced ^=
+                ui.button("Advanced…").on_hover_text("Every setting of this method and task").clicked();
         } else if is_creature {
             ui.checkbox(&mut slot.is_tuned, "Let the muscles move too").on_hover_text(
                 "Also search for better places and strengths for the muscles. Your drawing stays as it is",

@@ -52,7 +52,7 @@ fn simulate(
 ) -> Exhibit {
     let environment = lesson.scenario.compile(instructions).expect("every change to a lesson is checked");
     let push = perturbation.push.map(|(seconds, velocity)| (seconds, velocity / environment.plant.scale.speed as f32));
-    let conditions =
-        Conditions { push, moves: perturbation.target.into_iter().collect(), ..environment.conditions(0, 0) };
+    let mut conditions = Conditions { push, ..environment.conditions(0, 0) };
+    conditions.destination.moves.extend(perturbation.target);
     Exhibit::new(name, Trajectory::record(&environment, &brain.controller, conditions))
 }

@@ -1,7 +1,8 @@
-//! What is particular to a human in an episode: how it starts and falls, what a good walk is, and its sensors.
+//! What is particular to a human in an episode: how it starts and falls, where it is led, what a good walk is, and its sensors.
 //!
 //! Only this folder asks whether a body is one.
 
+mod destination;
 mod footsteps;
 mod gait_meter;
 mod sensor;
@@ -15,6 +16,7 @@ use sinew_model::body::Kind;
 use sinew_model::motion::Frame;
 
 use crate::{Style, StyleWeights};
+pub use destination::Destination;
 pub use footsteps::FootstepReward;
 pub(crate) use gait_meter::GaitMeter;
 pub use sensor::{Sensor, SensorHints, Worn};

@@ -13,13 +13,12 @@ use sinew_model::arena::Terrain;
 use sinew_model::human::{Foundation, Human, Legs};
 use sinew_model::motion::Frame;
 use sinew_model::reference::{Fit, STANDING_ROWS};
-use sinew_model::{Arena, Body, BodySource, Reference, Result, require};
+use sinew_model::{Arena, Body, BodySource, Reference, Result, require, settings};
 use sinew_physics::TICK;
 
 use super::options::given;
-use super::{Gait, Hints, Now, Preset, Scorer, Setup, Step, Task, metres_ahead};
+use super::{Gait, Hints, Now, Preset, Scorer, Setup, Step, Task, TaskSettings, metres_ahead};
 use crate::arguments::ReferenceOptions;
-use crate::shaping::EpisodeSettings;
 use crate::{Evaluation, Scenario, Style, StyleWeights, Trajectory, human, starter_brain};
 
 /// Of "Learning to Ascend Stairs and Ramps": its network, its on/off excitations at 100 Hz, its reward, and every
@@ -31,6 +30,15 @@ const PAPER_SETTINGS: &str = "(
 )";
 const PAPER_CONTACT: Foundation =
     Foundation { stiffness: 50e6, dissipation: 5.0, friction: 0.9, viscous_friction: 0.9 };
+
+settings!(Settings, trials {
+    /// In imitating: the share of episodes that start at a random moment of the reference, and not at its first.
+    starts_anywhere: f64 = 0.3, Number(0.0..=1.0);
+    /// In imitating: an episode ends as a fall when the pelvis is this many metres from the reference's.
+    leash: f64 = 0.3, Number(0.01..=100.0);
+    /// In imitating: the reward is that of the stairs-and-ramps paper.
+    rewards_as_paper: bool = false, Switch;
+});
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Imitate {
@@ -119,8 +127,8 @@ impl Task for Imitate {
     }
 
     /// Not in the last of the standing, which every episode that gets there practises anyway.
-    fn draw_first_tick(&self, settings: &EpisodeSettings, random: &mut Pcg64Mcg) -> u32 {
-        let reference = self.reference.as_ref().filter(|_| random.random_bool(settings.starts_anywhere));
+    fn draw_first_tick(&self, settings: &TaskSettings, random: &mut Pcg64Mcg) -> u32 {
+        let reference = self.reference.as_ref().filter(|_| random.random_bool(settings.imitate.starts_anywhere));
         reference.map_or(0, |reference| random.random_range(0..reference.rows.len() - STANDING_ROWS / 2) as u32)
     }
 
@@ -183,14 +191,15 @@ impl Scorer for Likeness {
         tracking(now.plant()).is_at_end(now.readings(), now.world)
     }
 
-    fn straying(&self) -> f64 {
-        f64::from(self.latest.place).sqrt()
+    fn has_strayed(&self, settings: &TaskSettings) -> bool {
+        f64::from(self.latest.place).sqrt() > settings.imitate.leash
     }
 
-    /// Its equations 5 to 7.
-    fn reward_in_paper(&self) -> Option<f64> {
+    /// The paper's equations 5 to 7.
+    fn shaped_reward(&self, settings: &TaskSettings) -> Option<f64> {
         let near = |error: f32, sharpness: f64| (-sharpness * f64::from(error)).exp();
         let TrackingError { velocity, coordinates, speeds, .. } = self.latest;
-        Some(0.1 * near(velocity, 8.0) + 0.9 * (0.9 * near(coordinates, 4.0) + 0.1 * near(speeds, 0.1)))
+        let reward = || 0.1 * near(velocity, 8.0) + 0.9 * (0.9 * near(coordinates, 4.0) + 0.1 * near(speeds, 0.1));
+        settings.imitate.rewards_as_paper.then(reward)
     }
 }

@@ -16,21 +16,21 @@ use sinew_model::motion::Frame;
 use sinew_model::{Arena, Body, BodySource, Result, refuse};
 
 use crate::human::Sensor;
-use crate::shaping::{EpisodeSettings, RewardWeights, Term};
+use crate::shaping::Term;
 use crate::{Conditions, Evaluation, Scenario, StyleWeights, Trajectory};
 pub use options::{Setup, TaskOptions};
 pub use scorer::{Now, Scorer, Step};
 
 // Each line is the file, which is also the task's name in the commands, and its type, which is its name in a brain,
-// in the Gym and in Python. The first is the default.
+// in the Gym and in Python. After a plus come the settings that it adds to the learners'. The first task is the default.
 registry::tasks! {
     run::Run,
     stand::Stand,
     jump::Jump,
     steer::Steer,
     walk::Walk,
-    imitate::Imitate,
-    target::Target,
+    imitate::Imitate + Settings,
+    target::Target + Settings,
 }
 
 /// Its fields are saved in a brain, among its `terms`. Only the first two methods have no default.
@@ -144,15 +144,15 @@ pub trait Task: Debug + Send + Sync {
     }
 
     /// The tick at which an episode of a network's practice begins.
-    fn draw_first_tick(&self, _: &EpisodeSettings, _: &mut Pcg64Mcg) -> u32 {
+    fn draw_first_tick(&self, _: &TaskSettings, _: &mut Pcg64Mcg) -> u32 {
         0
     }
 
     /// Varies an episode of a network's practice, beyond what an evaluation would.
-    fn vary_practice(&self, _: &mut Conditions, _: &EpisodeSettings, _: &mut Pcg64Mcg) {}
+    fn vary_practice(&self, _: &mut Conditions, _: &TaskSettings, _: &mut Pcg64Mcg) {}
 
     /// The terms that a network is paid, in place of the task's reward. One that `is_blind` cannot see where to go.
-    fn shaped_terms(&self, _: &RewardWeights, _is_blind: bool) -> Vec<Term> {
+    fn shaped_terms(&self, _: &TaskSettings, _is_blind: bool) -> Vec<Term> {
         Vec::new()
     }
 

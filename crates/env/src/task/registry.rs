@@ -1,7 +1,7 @@
-//! From the list of tasks, the two types that stand for any of them. Neither can be matched on from outside.
+//! From the list of tasks, the types that stand for any of them. None can be matched on from outside.
 
 macro_rules! tasks {
-    ($($file:ident::$name:ident,)+) => {
+    ($($file:ident::$name:ident $(+ $settings:ident)?,)+) => {
         $(pub mod $file;)+
 
         /// Which task, without its parameters.
@@ -24,6 +24,19 @@ macro_rules! tasks {
         #[serde(untagged)]
         enum Any {
             $($name($file::$name),)+
+        }
+
+        /// The learners' settings that are some task's own. A file may hold any task's, and each heeds its own.
+        #[derive(Debug, Clone, Default, PartialEq)]
+        pub struct TaskSettings {
+            $($($file: $file::$settings,)?)+
+        }
+
+        impl TaskSettings {
+            pub fn knobs(&mut self, tasks: &[TaskKind]) -> Vec<sinew_model::knob::Knob<'_>> {
+                let each = [$($(($file::$name::KIND, $file::$settings::knobs(&mut self.$file)),)?)+];
+                each.into_iter().filter(|(task, _)| tasks.contains(task)).flat_map(|(_, knobs)| knobs).collect()
+            }
         }
 
         impl TaskKind {

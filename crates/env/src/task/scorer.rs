@@ -3,6 +3,7 @@
 use sinew_control::{Plant, Situation, Snapshot};
 use sinew_physics::Readings;
 
+use super::TaskSettings;
 use crate::{Environment, Outcome, Style, Tally};
 
 /// What a task keeps count of in one episode, beyond the [`Tally`] that every task has. Every episode ends at a fall.
@@ -41,13 +42,13 @@ pub trait Scorer: Snapshot + Send + Sync {
         &[]
     }
 
-    /// How far the body is from where it should be, in metres, for the setting `leash`.
-    fn straying(&self) -> f64 {
-        0.0
+    /// Whether an episode of a network's practice is to end here, as if by a fall.
+    fn has_strayed(&self, _: &TaskSettings) -> bool {
+        false
     }
 
-    /// What the last step would have earned in the task's paper, for the setting `rewards_as_paper`.
-    fn reward_in_paper(&self) -> Option<f64> {
+    /// What a network is paid for the last step, if the task shapes that itself.
+    fn shaped_reward(&self, _: &TaskSettings) -> Option<f64> {
         None
     }
 }

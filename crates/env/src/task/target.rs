@@ -11,12 +11,12 @@ use serde::{Deserialize, Serialize};
 use sinew_control::human::{Pelvis, legs};
 use sinew_control::{Actions, Block, Guidance, Plant, VelocityField, direction};
 use sinew_model::imu::AXES;
-use sinew_model::{Arena, BodySource, Result, file, require};
+use sinew_model::{Arena, BodySource, Result, file, require, settings};
 
 use super::options::given;
-use super::{Gait, Hints, Now, Preset, Scorer, Setup, Step, Task};
-use crate::human::{self, FootstepReward, Sensor, SwayMeter, WORST_ERROR, Worn};
-use crate::shaping::{EpisodeSettings, RewardWeights, Term};
+use super::{Gait, Hints, Now, Preset, Scorer, Setup, Step, Task, TaskSettings};
+use crate::human::{self, Destination, FootstepReward, Sensor, SwayMeter, WORST_ERROR, Worn};
+use crate::shaping::Term;
 use crate::{Conditions, Evaluation, Outcome, Scenario, Style, StyleWeights, Trajectory};
 
 /// Those that every walker has. All but the last are the paper's equations 1 and 11 to 15. Each sensor adds three.
@@ -39,6 +39,34 @@ const PAPER_SETTINGS: &str = "(
     sac: (worlds: 30, discount: 0.99, steps: 5, memory: 250000, batch: 2560, segment: 10, delay: 1, critic_rate: 0.0001,
           actor_rate: 0.00003, critic_width: 1, entropy: -1, tau: 0.01, splits_terms: true, rescales: true, distils_after: 3000),
 )";
+
+settings!(Settings, trials {
+    /// With a target: the share of episodes in which it is moved to a random place.
+    turns: f64 = 0.2, Number(0.0..=1.0);
+    /// With a target: the share of episodes in which it is twice as far, so that more of the practice is walking.
+    further: f64 = 0.4, Number(0.0..=1.0);
+    /// With a target: the share of the other episodes in which it is a step or two away, to practise stopping and standing.
+    nearer: f64 = 0.35, Number(0.0..=1.0);
+} rewards {
+    /// The weight of the Learn to Move environment's own reward. A term with no weight is left out.
+    environment: f64 = 0.0, Number(0.0..=100.0);
+    /// Of the penalty for crossing the legs.
+    crossing: f64 = 0.0, Number(0.0..=100.0);
+    /// Of the penalty for a velocity that is not the field's.
+    deviation: f64 = 0.15, Number(0.0..=100.0);
+    /// Of the bonus for moving at all.
+    speed: f64 = 0.0, Number(0.0..=100.0);
+    /// Of the penalty for exciting muscles.
+    effort: f64 = 0.1, Number(0.0..=100.0);
+    /// Of the bonus for being at the target.
+    arrival: f64 = 0.3, Number(0.0..=100.0);
+    /// Of staying up and keeping to the guide's stride.
+    gait: f64 = 1.0, Number(0.0..=100.0);
+    /// Of the error in each of a sensor's angles, in radians.
+    sensor: f64 = 14.0, Number(0.0..=100.0);
+    /// An angle that sways less than its sensor's others weighs up to so many times more.
+    evening: f64 = 1.6, Number(1.0..=10.0);
+});
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Target {
@@ -124,7 +152,7 @@ impl Task for Target {
     }
 
     fn vary(&self, conditions: &mut Conditions, random: &mut Pcg64Mcg) {
-        conditions.field = self.target.draw_field(random);
+        conditions.destination = self.target.draw_field(random).into();
     }
 
     fn guidance(&self) -> Guidance {
@@ -173,14 +201,15 @@ impl Task for Target {
     }
 
     /// A target that moves teaches turning and setting off again, a far one walking, and a near one stopping.
-    fn vary_practice(&self, conditions: &mut Conditions, settings: &EpisodeSettings, random: &mut Pcg64Mcg) {
-        if random.random_bool(settings.turns) {
+    fn vary_practice(&self, conditions: &mut Conditions, settings: &TaskSettings, random: &mut Pcg64Mcg) {
+        let Settings { turns, further, nearer, .. } = settings.target;
+        let Destination { field, moves } = &mut conditions.destination;
+        if random.random_bool(turns) {
             let share = random.random::<f32>().powi(2);
             let way = Place::Anywhere.draw_field(random).target * random.random_range(0.3..1.0);
-            conditions.moves.push((f64::from(share) * 7.0, conditions.field.target * share + way));
+            moves.push((f64::from(share) * 7.0, field.target * share + way));
         } else {
-            conditions.field.target *= match [settings.further, settings.nearer].map(|share| random.random_bool(share))
-            {
+            field.target *= match [further, nearer].map(|share| random.random_bool(share)) {
                 [true, _] => 2.0,
                 [_, true] => 0.3 * random.random::<f32>().powi(2),
                 _ => 1.0,
@@ -188,9 +217,9 @@ impl Task for Target {
         }
     }
 
-    fn shaped_terms(&self, weights: &RewardWeights, is_blind: bool) -> Vec<Term> {
-        let &RewardWeights { environment, crossing, deviation, speed, effort, arrival, gait, sensor, evening } =
-            weights;
+    fn shaped_terms(&self, settings: &TaskSettings, is_blind: bool) -> Vec<Term> {
+        let Settings { environment, crossing, deviation, speed, effort, arrival, gait, sensor, evening, .. } =
+            settings.target;
         let of_sensor = |worn: &Sensor| {
             let sways = worn.stride.0.iter().map(|angles| angles * angles).sum::<DVec3>();
             sways.to_array().map(|own| sensor * (sways.element_sum() / 3.0 / own.max(1e-12)).sqrt().clamp(1.0, evening))

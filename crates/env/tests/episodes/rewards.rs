@@ -1,7 +1,9 @@
 use sinew_control::Interface;
-use sinew_env::shaping::{EpisodeSettings, RewardWeights, Shaping};
+use sinew_env::shaping::{EpisodeSettings, Shaping};
+use sinew_env::task::TaskSettings;
 use sinew_env::task::target::Target;
 use sinew_env::{Brain, Starts, Trial, VectorEnv};
+use sinew_model::knob;
 use sinew_physics::InstructionSet;
 
 use crate::{environment, step, vector_env};
@@ -44,8 +46,11 @@ fn a_fall_costs_a_learner_the_same_whatever_the_weights_are() {
     let environments = [environment("human", Target::KIND, "flat")];
     for gait in [0.0, 0.2, 1.0] {
         let earned = |fall_cost| {
-            let terms = environments[0].task().shaped_terms(&RewardWeights { gait, ..RewardWeights::default() }, false);
-            let shaping = Shaping { settings: EpisodeSettings { fall_cost, ..EpisodeSettings::default() }, terms };
+            let mut tasks = TaskSettings::default();
+            knob::change(tasks.knobs(&[Target::KIND]), &format!("(rewards: (gait: {gait}))")).unwrap();
+            let terms = environments[0].task().shaped_terms(&tasks, false);
+            let shaping =
+                Shaping { settings: EpisodeSettings { fall_cost, ..EpisodeSettings::default() }, tasks, terms };
             rewards(&mut VectorEnv::new(vector_env(&environments, 1, None).shards, Some(shaping))).iter().sum::<f64>()
         };
         let cost = earned(0.0) - earned(3.0);

@@ -14,7 +14,7 @@ use super::replay_buffer::{ReplayBuffer, Sample};
 use super::trainable::descend;
 use crate::log::Log;
 
-settings!(Settings, Changes {
+settings!(Settings, ddpg {
     /// Worlds that run at once.
     worlds: usize = 128, Count(1..=4096);
     /// What a reward one step later is worth.

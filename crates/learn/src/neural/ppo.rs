@@ -17,7 +17,7 @@ use super::net::{Net, Rows, gather, mean_of, normals, rows, shard_rows, values};
 use super::trainable::{Trainable, descend};
 use crate::log::Log;
 
-settings!(Settings, Changes {
+settings!(Settings, ppo {
     /// Worlds that run at once.
     worlds: usize = 256, Count(1..=4096);
     /// Steps of all the worlds between two bouts of learning.

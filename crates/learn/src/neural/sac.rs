@@ -20,7 +20,7 @@ use super::segments::Segments;
 use super::trainable::descend;
 use crate::log::Log;
 
-settings!(Settings, Changes {
+settings!(Settings, sac {
     /// Worlds that run at once.
     worlds: usize = 128, Count(1..=4096);
     /// What a reward one step later is worth.

@@ -2,16 +2,16 @@
 
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-use sinew_env::AnyTask;
-use sinew_env::shaping::{EpisodeChanges, EpisodeSettings, RewardChanges, RewardWeights};
-use sinew_model::knob::{Knob, Value};
-use sinew_model::{Arena, Result, file, require, settings};
+use sinew_env::shaping::EpisodeSettings;
+use sinew_env::task::TaskSettings;
+use sinew_env::{AnyTask, TaskKind};
+use sinew_model::knob::{self, Knob};
+use sinew_model::{Arena, Result, file, settings};
 
 use super::{ddpg, ppo, sac};
 use crate::Method;
 
-settings!(NetworkSettings, NetworkChanges {
+settings!(NetworkSettings, network {
     /// Units in each hidden layer. With 0 it is 6 for each action, from 64 to 256.
     width: usize = 0, Count(0..=512);
     /// Hidden layers.
@@ -34,22 +34,11 @@ settings!(NetworkSettings, NetworkChanges {
     reach: f64 = 1.3, Number(0.1..=4.0);
 });
 
-#[derive(Default, Deserialize)]
-#[serde(rename = "Settings", default, deny_unknown_fields)]
-struct Changes {
-    network: NetworkChanges,
-    trials: EpisodeChanges,
-    rewards: RewardChanges,
-    ppo: ppo::Changes,
-    sac: sac::Changes,
-    ddpg: ddpg::Changes,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Settings {
     pub network: NetworkSettings,
     pub trials: EpisodeSettings,
-    pub rewards: RewardWeights,
+    pub tasks: TaskSettings,
     pub ppo: ppo::Settings,
     pub sac: sac::Settings,
     pub ddpg: ddpg::Settings,
@@ -67,20 +56,12 @@ impl Settings {
 
     /// Whatever the text leaves out stays as it is.
     pub fn changed_by(&self, text: &str) -> Result<Self> {
-        let Changes { network, trials, rewards, ppo, sac, ddpg } = file::from_ron(text, 1)?;
-        let mut settings = Self {
-            network: self.network.with(network),
-            trials: self.trials.with(trials),
-            rewards: self.rewards.with(rewards),
-            ppo: self.ppo.with(ppo),
-            sac: self.sac.with(sac),
-            ddpg: self.ddpg.with(ddpg),
-        };
-        settings.check().map(|()| settings)
+        let mut settings = self.clone();
+        knob::change(settings.all_knobs(), text).map(|()| settings)
     }
 
     pub fn to_text(&self) -> String {
-        file::to_ron("Settings", self, 2)
+        knob::to_text(self.clone().all_knobs())
     }
 
     pub(super) fn worlds(&self, method: Method) -> usize {
@@ -99,35 +80,18 @@ impl Settings {
         }
     }
 
-    /// Those that a method heeds, by section.
-    pub fn sections(&mut self, method: Method) -> Vec<(&'static str, Vec<Knob<'_>>)> {
-        let own = match method {
-            Method::Cma => return Vec::new(),
-            Method::Ppo => self.ppo.knobs(),
-            Method::Sac => self.sac.knobs(),
-            Method::Ddpg => self.ddpg.knobs(),
-        };
-        vec![
-            (method.name(), own),
-            ("network", self.network.knobs()),
-            ("trials", self.trials.knobs()),
-            ("rewards", self.rewards.knobs()),
-        ]
+    /// Those that any of these methods heeds in any of these tasks.
+    pub fn knobs(&mut self, methods: &[Method], tasks: &[TaskKind]) -> Vec<Knob<'_>> {
+        let own = [(Method::Ppo, self.ppo.knobs()), (Method::Sac, self.sac.knobs()), (Method::Ddpg, self.ddpg.knobs())];
+        let mut knobs: Vec<_> =
+            own.into_iter().filter(|(method, _)| methods.contains(method)).flat_map(|(_, knobs)| knobs).collect();
+        if !knobs.is_empty() {
+            knobs.extend([self.network.knobs(), self.trials.knobs(), self.tasks.knobs(tasks)].into_iter().flatten());
+        }
+        knobs
     }
 
-    pub fn check(&mut self) -> Result<()> {
-        for method in Method::ALL {
-            for (section, knobs) in self.sections(method) {
-                for Knob { name, value, .. } in knobs {
-                    let (value, low, high) = match value {
-                        Value::Number(value, range) => (*value, *range.start(), *range.end()),
-                        Value::Count(value, range) => (*value as f64, *range.start() as f64, *range.end() as f64),
-                        Value::Switch(_) => continue,
-                    };
-                    require!((low..=high).contains(&value), "{section}: `{name}` is {value}; give {low} to {high}");
-                }
-            }
-        }
-        Ok(())
+    pub fn all_knobs(&mut self) -> Vec<Knob<'_>> {
+        self.knobs(&Method::ALL, TaskKind::ALL)
     }
 }

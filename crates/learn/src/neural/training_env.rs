@@ -7,7 +7,8 @@ use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 use sinew_control::controller::network::{Reflexes, Senses};
 use sinew_control::{Network, Rhythm};
-use sinew_env::shaping::{EpisodeSettings, Shaping};
+use sinew_env::shaping::Shaping;
+use sinew_env::task::TaskSettings;
 use sinew_env::{Buffers, Conditions, Environment, Outcome, Shard, Starts, VectorEnv};
 use sinew_model::random_stream;
 use sinew_physics::{LANES, TICK};
@@ -28,7 +29,8 @@ pub struct TrainingEnv {
 }
 
 struct RoughStarts {
-    settings: EpisodeSettings,
+    hardship: f64,
+    settings: TaskSettings,
     curriculum: Curriculum,
     seconds: f64,
     random: Pcg64Mcg,
@@ -36,8 +38,8 @@ struct RoughStarts {
 
 impl Starts for RoughStarts {
     fn next(&mut self, environment: &Environment, _: usize) -> Conditions {
-        let (Self { settings, curriculum, seconds, random }, task) = (self, environment.task());
-        let hardship = settings.hardship * random.random::<f64>().sqrt();
+        let (Self { hardship, settings, curriculum, seconds, random }, task) = (self, environment.task());
+        let hardship = *hardship * random.random::<f64>().sqrt();
         let (place, first_tick) =
             (curriculum.random_place(environment, random), task.draw_first_tick(settings, random));
         let mut conditions = rough_conditions(environment, *seconds, hardship, place, first_tick, random);
@@ -62,7 +64,8 @@ impl TrainingEnv {
         let shard = |first: usize| {
             let (count, random) = (LANES.min(worlds - first), random_stream(seed, first as u64));
             let starts = RoughStarts {
-                settings: settings.trials.clone(),
+                hardship: settings.trials.hardship,
+                settings: settings.tasks.clone(),
                 curriculum: Curriculum::new(environment),
                 seconds,
                 random,
@@ -71,8 +74,11 @@ impl TrainingEnv {
             Shard::new(environment.clone(), Box::new(interface), starts, count, seconds)
         };
         let is_blind = network.senses == Senses::Environment && !network.sees_field;
-        let shaping =
-            Shaping { settings: settings.trials.clone(), terms: task.shaped_terms(&settings.rewards, is_blind) };
+        let shaping = Shaping {
+            settings: settings.trials.clone(),
+            tasks: settings.tasks.clone(),
+            terms: task.shaped_terms(&settings.tasks, is_blind),
+        };
         let mut env = VectorEnv::new((0..worlds).step_by(LANES).map(shard).collect(), Some(shaping));
         let mut observations = vec![0.0; worlds * env.shape().observations];
         env.observe(&mut observations);
