@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use sinew_env::{Brain, Trajectory};
 use sinew_learn::Method;
-use sinew_model::body::Kind;
 use sinew_model::{Arena, BodySource, Result, Table, file};
 use sinew_race::Replay;
 
@@ -40,8 +39,7 @@ impl Shell {
             self.open_brain(path)?;
         } else {
             let (source, body) = BodySource::open(path)?;
-            // In the Lab, a model that does not fit is told what it lacks.
-            if body.kind == Kind::OpenSim && (self.screen == Screen::Lab || human::is_subject(&body)) {
+            if human::body_opens_in_lab(&body, self.screen == Screen::Lab) {
                 let (lab, shared) = self.enter_lab();
                 return lab.open_model(source, body, shared).map_err(|refusal| refusal.within(path.display()));
             }
@@ -58,7 +56,7 @@ impl Shell {
             let environment = brain.environment(self.shared.coach.instructions);
             let trajectory = Trajectory::record(&environment, &brain.controller, environment.conditions(0, 0));
             self.enter_lab().0.open_episode(path, trajectory, Some(brain));
-        } else if human::is_gait_study(&brain.scenario) {
+        } else if human::brain_opens_in_lab(&brain.scenario) {
             let (lab, shared) = self.enter_lab();
             lab.open_brain(path, shared)?;
         } else {
