@@ -105,7 +105,9 @@ fn opensim_models() {
 #[test]
 fn humans_and_settings() {
     fuzz(&[sample("patient.human.ron")], |text| simulate(text, BodyFormat::Human));
-    fuzz(&[Settings::for_task(&Target::KIND.usual()).to_text()], |text| Settings::default().changed_by(text).map(drop));
+    let settings = Settings::for_task(&Target::KIND.usual()).to_text();
+    let uncommented = settings.split_inclusive('\n').filter(|line| !line.contains("//")).collect();
+    fuzz(&[uncommented], |text| Settings::default().changed_by(text).map(drop));
 }
 
 #[test]
@@ -117,7 +119,7 @@ fn brains() {
             let brain = Brain::parse(text)?;
             let environment = brain.environment(InstructionSet::fastest());
             let conditions = environment.conditions(0, 1);
-            Rollout::single(environment, &brain.controller, conditions, 0.1).finish();
+            Rollout::single(environment, &brain.controller, conditions, 0.1).run_to_end();
             Ok(())
         },
     );

@@ -10,7 +10,7 @@ use crate::{Block, Control, Controller, Plant, Situation, Snapshot, human};
 pub const LARGEST_OBSERVATION: f32 = 1000.0;
 const MAX_HOLD: u32 = 100;
 
-/// A controller that takes actions from outside.
+/// A controller, as a policy outside it meets it.
 pub trait Interface: Control {
     /// The ticks for which an action holds.
     fn hold(&self) -> u32;

@@ -16,7 +16,7 @@ use crate::{
 
 /// How many starts, of seed 0, make a brain's score.
 pub const DEFAULT_STARTS: usize = 32;
-/// An evaluation holds no more than this in memory, however many starts it has.
+/// An evaluation runs no more at once, so that many starts need little memory.
 const SHARDS_PER_THREAD: usize = 16;
 
 #[derive(Clone)]
@@ -146,7 +146,7 @@ impl Environment {
         let trial =
             |index| Trial { controller: controller.clone(), conditions: Arc::new(self.conditions(seed, index)) };
         let trials = Vec::from_iter((0..count as u64).map(trial));
-        let run = |trials| VectorEnv::of_trials(std::slice::from_ref(self), trials, self.seconds).finish();
+        let run = |trials| VectorEnv::of_trials(std::slice::from_ref(self), trials, self.seconds).run_to_end();
         let at_once = SHARDS_PER_THREAD * LANES * rayon::current_num_threads();
         Evaluation { outcomes: trials.chunks(at_once).flat_map(run).collect() }
     }

@@ -80,6 +80,7 @@ impl Episodes {
         }
         self.worlds.advance(0);
         restarts.into_iter().for_each(|(world, conditions)| self.begin(world, conditions));
+        // So that each has a bearing before its first tick.
         self.steer();
     }
 

@@ -1,4 +1,4 @@
-//! The vector environment with the policy inside it: each world runs by its own controller, from its own start.
+//! Shards and vector environments that need no actions: each world runs by its own controller, from its own start.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use sinew_control::{Control, Controller};
 use sinew_physics::LANES;
 
-use crate::{Conditions, Environment, Shard, VectorEnv};
+use crate::{Conditions, Environment, Outcome, Shard, VectorEnv, parallel};
 
 /// One controller, and what it is to meet. Trials often share the one or the other.
 #[derive(Clone)]
@@ -15,7 +15,6 @@ pub struct Trial {
     pub conditions: Arc<Conditions>,
 }
 
-/// A shard that needs no actions.
 pub type Rollout = Shard<dyn Control, Vec<Arc<Conditions>>>;
 
 impl Rollout {
@@ -36,14 +35,26 @@ impl Rollout {
         let control = Controller::start(&environment.plant, &[controller]);
         Self::new(environment, control, vec![Arc::new(conditions)], 1, seconds)
     }
+
+    pub fn run_to_end(&mut self) {
+        while !self.episodes.are_over() {
+            self.tick();
+        }
+    }
 }
 
 impl VectorEnv<dyn Control, Vec<Arc<Conditions>>> {
-    /// A world for every trial in the first environment, then for every trial in the next, and so on.
+    /// For one or more of each. There is a world for every trial in the first environment, then in the next, and so on.
     pub fn of_trials(environments: &[Arc<Environment>], trials: &[Trial], seconds: f64) -> Self {
         let shards = environments.par_iter().flat_map(|environment| {
             trials.par_chunks(LANES).map(|trials| Rollout::of_trials(environment.clone(), trials, seconds))
         });
         Self::new(shards.collect(), None)
+    }
+
+    /// As stepping until every episode is over, but no thread waits for another on the way.
+    pub fn run_to_end(&mut self) -> Vec<Outcome> {
+        parallel::for_each(self.pool.as_deref(), self.shards.iter_mut().collect(), Rollout::run_to_end);
+        self.worlds().filter_map(|(shard, world)| shard.episodes.outcome(world).cloned()).collect()
     }
 }

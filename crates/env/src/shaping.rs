@@ -52,11 +52,17 @@ impl Shaping {
         now.tally.has_fallen || scorer.has_strayed(&self.tasks)
     }
 
-    /// Also writes each term's part of it.
-    pub(crate) fn reward(&self, scorer: &mut dyn Scorer, now: &Now, step: &Step, parts: &mut [f32]) -> f32 {
+    /// `style` is over the step. Also writes each term's part of the reward.
+    pub(crate) fn reward(
+        &self,
+        scorer: &mut dyn Scorer,
+        now: &Now,
+        step: &Step,
+        style: Style,
+        parts: &mut [f32],
+    ) -> f32 {
         let settings = &self.settings;
-        let discount =
-            now.environment.style.discount(&Style { buzz: step.style.buzz * settings.calm as f32, ..step.style });
+        let discount = now.environment.style.discount(&Style { buzz: style.buzz * settings.calm as f32, ..style });
         let fall_cost = if now.tally.has_fallen { settings.fall_cost } else { 0.0 };
         if !self.terms.is_empty() {
             for (part, term) in parts.iter_mut().zip(&self.terms) {

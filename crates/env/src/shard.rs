@@ -1,4 +1,4 @@
-//! One thread's share of a vector environment: episodes, with their interface and their starts.
+//! Episodes, with their interface and their starts: one thread's share of a vector environment, or all that a racer needs.
 
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use crate::imu::LastMotion;
 use crate::shaping::Shaping;
 use crate::task::Step;
 use crate::trajectory::Recorder;
-use crate::{Buffers, Conditions, Environment, Episodes, Imu, ImuReading, Style, Trajectory};
+use crate::{Buffers, Conditions, Environment, Episodes, Imu, ImuReading, Trajectory};
 
 /// Where a shard's episodes begin.
 pub trait Starts: Send + Sync {
@@ -92,13 +92,6 @@ impl<I: Interface + ?Sized, S: Starts> Shard<I, S> {
         self.recorders.iter_mut().for_each(|recorder| recorder.note(&self.episodes));
     }
 
-    /// Runs every episode to its end, with no further actions.
-    pub fn finish(&mut self) {
-        while !self.episodes.are_over() {
-            self.tick();
-        }
-    }
-
     pub(crate) fn record(&mut self, worlds: usize) {
         self.recorders =
             (0..worlds.min(self.episodes.count())).map(|world| Recorder::new(&self.episodes, world)).collect();
@@ -152,18 +145,18 @@ impl<I: Interface + ?Sized, S: Starts> Shard<I, S> {
             before: *self.episodes.tally(world),
             was_over: self.episodes.outcome(world).is_some(),
             terms_before: self.episodes.terms(world).iter().copied().filter(|_| term_count > 0).collect(),
-            style: Style::default(),
         };
         let steps: Vec<_> = (0..worlds).map(begin).collect();
         self.hold(actions);
 
-        for (world, mut step) in steps.into_iter().enumerate() {
-            step.style = self.episodes.take_style(world);
+        for (world, step) in steps.into_iter().enumerate() {
+            // Without shaping, the style is left to add up, for the episode's fitness.
+            let shaping = shaping.map(|shaping| (shaping, self.episodes.take_style(world)));
             let is_over = self.episodes.outcome(world).is_some();
             let (scorer, now) = self.episodes.scorer(world);
-            if let Some(shaping) = shaping {
+            if let Some((shaping, style)) = shaping {
                 out.rewards[world] =
-                    shaping.reward(scorer, &now, &step, &mut out.terms[world * term_count..][..term_count]);
+                    shaping.reward(scorer, &now, &step, style, &mut out.terms[world * term_count..][..term_count]);
                 out.terminated[world] = shaping.terminates(scorer, &now);
             } else {
                 let counts = !step.was_over && !now.readings().has_blown_up(world);

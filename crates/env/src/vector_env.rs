@@ -8,7 +8,7 @@ use sinew_model::{Result, file, require};
 use sinew_physics::{LANES, TICK};
 
 use crate::shaping::Shaping;
-use crate::{Environment, NextStart, Outcome, Seeded, Shard, Starts, parallel};
+use crate::{Environment, NextStart, Seeded, Shard, Starts, parallel};
 
 const STATE_SIGNATURE: &[u8] = b"SINEWSTA";
 
@@ -92,7 +92,7 @@ impl VectorEnv {
 }
 
 impl<I: Interface + ?Sized, S: Starts> VectorEnv<I, S> {
-    /// The shards may differ in their ground, but not in their observations or actions.
+    /// One or more shards, which may differ in their ground or body, but not in their observations or actions.
     pub fn new(mut shards: Vec<Shard<I, S>>, shaping: Option<Shaping>) -> Self {
         let shape = Shape {
             worlds: shards.iter().map(|shard| shard.episodes.count()).sum(),
@@ -159,12 +159,6 @@ impl<I: Interface + ?Sized, S: Starts> VectorEnv<I, S> {
     /// A world whose episode had ended begins its next one, and earns nothing. This is Gymnasium's way.
     pub fn step_or_reset(&mut self, actions: &[f32], out: Buffers) {
         self.step_shards(actions, out, true);
-    }
-
-    /// Runs every episode to its end with no further actions, and so with no wait for the other threads on the way.
-    pub fn finish(&mut self) -> Vec<Outcome> {
-        parallel::for_each(self.pool.as_deref(), self.shards.iter_mut().collect(), Shard::finish);
-        self.worlds().filter_map(|(shard, world)| shard.episodes.outcome(world).cloned()).collect()
     }
 
     fn step_shards(&mut self, mut actions: &[f32], mut out: Buffers, resets: bool) {

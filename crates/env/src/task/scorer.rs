@@ -71,7 +71,6 @@ pub struct Step {
     pub before: Tally,
     pub(crate) was_over: bool,
     pub(crate) terms_before: Vec<f32>,
-    pub(crate) style: Style,
 }
 
 impl Now<'_> {

@@ -55,7 +55,7 @@ impl Trajectory {
         let mut rollout = Rollout::single(environment.clone(), controller, conditions, environment.scenario.seconds());
         rollout.episodes.worlds_mut().measure_ground_reactions();
         rollout.record(1);
-        rollout.finish();
+        rollout.run_to_end();
         rollout.trajectory(0).expect("it is recorded")
     }
 

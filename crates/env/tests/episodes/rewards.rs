@@ -30,15 +30,16 @@ fn a_brain_under_no_actions_earns_the_score_of_its_evaluation() {
 }
 
 #[test]
-fn a_trial_that_is_stepped_earns_what_it_scores_when_it_is_run_whole_and_again_after_a_reset() {
+fn a_trial_ends_alike_whether_it_is_stepped_or_run_whole() {
     let brain = Brain::open("human-target".as_ref()).unwrap();
     let environment = brain.environment(InstructionSet::fastest());
     let trial = Trial { controller: brain.controller.into(), conditions: environment.conditions(0, 1).into() };
     let mut env = VectorEnv::of_trials(&[environment], &[trial], 10.0);
     let earned: f64 = rewards(&mut env).iter().sum();
+    let stepped = env.shards[0].episodes.outcome(0).unwrap().clone();
+    assert!(earned > 180.0 && (earned - stepped.score).abs() < 1e-3, "{earned} is not {}", stepped.score);
     env.reset(&[true], &mut []);
-    let score = env.finish()[0].score;
-    assert!(score > 180.0 && (earned - score).abs() < 1e-3, "{earned} is not {score}");
+    assert_eq!(env.run_to_end(), [stepped]);
 }
 
 #[test]

@@ -212,7 +212,7 @@ impl GaitSearch {
         let (trials, seconds) = (&self.population[..LANES], self.episode_seconds(12.0));
         let Some(morphology) = &mut self.morphology else { return };
         self.environment = morphology.evolve(&self.environment, &mut self.random, |bodies| {
-            let outcomes = VectorEnv::of_trials(bodies, trials, seconds).finish();
+            let outcomes = VectorEnv::of_trials(bodies, trials, seconds).run_to_end();
             self.simulated_seconds += outcomes.iter().map(|outcome| outcome.seconds).sum::<f64>();
             outcomes.chunks(trials.len()).map(|outcomes| outcomes.iter().map(|outcome| outcome.fitness).sum()).collect()
         });
@@ -223,7 +223,7 @@ impl GaitSearch {
         let (environment, seconds) = (self.curriculum.environment(&self.environment), self.episode_seconds(span));
         let controllers = genes.iter().map(|genes| Arc::new(self.controller(self.genome.rhythm(genes)))).collect();
         self.population = paired_trials(&environment, controllers, seconds, self.hardship, place, &mut self.random);
-        let outcomes = VectorEnv::of_trials(slice::from_ref(&environment), &self.population, seconds).finish();
+        let outcomes = VectorEnv::of_trials(slice::from_ref(&environment), &self.population, seconds).run_to_end();
         self.simulated_seconds += outcomes.iter().map(|outcome| outcome.seconds).sum::<f64>();
         self.curriculum.note_generation(&environment, &outcomes, seconds);
         outcomes.iter().map(|outcome| (outcome.fitness, outcome.fell)).unzip()

@@ -83,7 +83,7 @@ impl ReflexSearch {
     }
 
     fn run(&mut self, trials: &[Trial], seconds: f64) -> Vec<Outcome> {
-        let outcomes = VectorEnv::of_trials(slice::from_ref(&self.environment), trials, seconds).finish();
+        let outcomes = VectorEnv::of_trials(slice::from_ref(&self.environment), trials, seconds).run_to_end();
         self.simulated_seconds += outcomes.iter().map(|outcome| outcome.seconds).sum::<f64>();
         outcomes
     }

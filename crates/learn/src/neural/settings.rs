@@ -80,7 +80,7 @@ impl Settings {
         }
     }
 
-    /// Those that any of these methods heeds in any of these tasks.
+    /// These methods' own, and if any of them trains a network, the shared ones and these tasks' own.
     pub fn knobs(&mut self, methods: &[Method], tasks: &[TaskKind]) -> Vec<Knob<'_>> {
         let own = [(Method::Ppo, self.ppo.knobs()), (Method::Sac, self.sac.knobs()), (Method::Ddpg, self.ddpg.knobs())];
         let mut knobs: Vec<_> =
