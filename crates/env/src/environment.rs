@@ -10,13 +10,13 @@ use sinew_physics::{Ground, InstructionSet, LANES, Model, PropScene, default_ste
 
 use crate::fall::FallRule;
 use crate::{
-    AnyTask, Conditions, Evaluation, Scenario, StyleWeights, Trial, VectorEnv, random_shove, set_down, shove_count,
-    stray,
+    AnyTask, Conditions, Evaluation, Outcome, Scenario, StyleWeights, Trial, VectorEnv, random_shove, set_down,
+    shove_count, stray,
 };
 
 /// How many starts, of seed 0, make a brain's score.
 pub const DEFAULT_STARTS: usize = 32;
-/// An evaluation runs no more at once, so that many starts need little memory.
+/// No more run at once, so that many trials need little memory.
 const SHARDS_PER_THREAD: usize = 16;
 
 #[derive(Clone)]
@@ -140,15 +140,18 @@ impl Environment {
         conditions
     }
 
+    /// Runs every trial for up to `seconds`, in a vector environment.
+    pub fn run(self: &Arc<Self>, trials: &[Trial], seconds: f64) -> Vec<Outcome> {
+        let run = |trials| VectorEnv::of_trials(std::slice::from_ref(self), trials, seconds).run_to_end();
+        trials.chunks(SHARDS_PER_THREAD * LANES * rayon::current_num_threads()).flat_map(run).collect()
+    }
+
     /// The whole task, from the first `count` starts of a seed.
     pub fn evaluate(self: &Arc<Self>, controller: &Controller, seed: u64, count: usize) -> Evaluation {
         let controller = Arc::new(controller.clone());
         let trial =
             |index| Trial { controller: controller.clone(), conditions: Arc::new(self.conditions(seed, index)) };
-        let trials = Vec::from_iter((0..count as u64).map(trial));
-        let run = |trials| VectorEnv::of_trials(std::slice::from_ref(self), trials, self.seconds).run_to_end();
-        let at_once = SHARDS_PER_THREAD * LANES * rayon::current_num_threads();
-        Evaluation { outcomes: trials.chunks(at_once).flat_map(run).collect() }
+        Evaluation { outcomes: self.run(&Vec::from_iter((0..count as u64).map(trial)), self.seconds) }
     }
 }
 

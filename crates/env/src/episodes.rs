@@ -66,6 +66,8 @@ impl Episodes {
         let worlds = Worlds::new(plant.model.clone(), ground, environment.instructions, conditions.len());
         let mut episodes = Self { environment, worlds, scorers: Vec::new(), state };
         episodes.restart(conditions.into_iter().enumerate().collect());
+        // So that each has a bearing before its first tick.
+        episodes.steer();
         episodes
     }
 
@@ -80,8 +82,6 @@ impl Episodes {
         }
         self.worlds.advance(0);
         restarts.into_iter().for_each(|(world, conditions)| self.begin(world, conditions));
-        // So that each has a bearing before its first tick.
-        self.steer();
     }
 
     fn begin(&mut self, world: usize, conditions: Conditions) {

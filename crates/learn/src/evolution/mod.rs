@@ -10,7 +10,6 @@ mod matrix;
 mod morphology;
 mod transfer;
 
-use std::slice;
 use std::sync::Arc;
 
 use glam::FloatExt;
@@ -223,7 +222,7 @@ impl GaitSearch {
         let (environment, seconds) = (self.curriculum.environment(&self.environment), self.episode_seconds(span));
         let controllers = genes.iter().map(|genes| Arc::new(self.controller(self.genome.rhythm(genes)))).collect();
         self.population = paired_trials(&environment, controllers, seconds, self.hardship, place, &mut self.random);
-        let outcomes = VectorEnv::of_trials(slice::from_ref(&environment), &self.population, seconds).run_to_end();
+        let outcomes = environment.run(&self.population, seconds);
         self.simulated_seconds += outcomes.iter().map(|outcome| outcome.seconds).sum::<f64>();
         self.curriculum.note_generation(&environment, &outcomes, seconds);
         outcomes.iter().map(|outcome| (outcome.fitness, outcome.fell)).unzip()

@@ -1,14 +1,13 @@
 //! Tunes a human's walking reflexes.
 
 use std::collections::VecDeque;
-use std::slice;
 use std::sync::Arc;
 
 use rand::seq::IteratorRandom;
 use rand_pcg::Pcg64Mcg;
 use sinew_control::Controller;
 use sinew_control::controller::walker::{PLANAR_GAINS, Walker};
-use sinew_env::{Conditions, Environment, Outcome, Trial, VectorEnv};
+use sinew_env::{Conditions, Environment, Outcome, Trial};
 use sinew_model::signal::mean;
 use sinew_model::{Result, random_stream};
 
@@ -83,7 +82,7 @@ impl ReflexSearch {
     }
 
     fn run(&mut self, trials: &[Trial], seconds: f64) -> Vec<Outcome> {
-        let outcomes = VectorEnv::of_trials(slice::from_ref(&self.environment), trials, seconds).run_to_end();
+        let outcomes = self.environment.run(trials, seconds);
         self.simulated_seconds += outcomes.iter().map(|outcome| outcome.seconds).sum::<f64>();
         outcomes
     }

@@ -82,11 +82,12 @@ impl Settings {
 
     /// These methods' own, and if any of them trains a network, the shared ones and these tasks' own.
     pub fn knobs(&mut self, methods: &[Method], tasks: &[TaskKind]) -> Vec<Knob<'_>> {
-        let own = [(Method::Ppo, self.ppo.knobs()), (Method::Sac, self.sac.knobs()), (Method::Ddpg, self.ddpg.knobs())];
+        let Self { network, trials, tasks: of_tasks, ppo, sac, ddpg } = self;
+        let own = [(Method::Ppo, ppo.knobs()), (Method::Sac, sac.knobs()), (Method::Ddpg, ddpg.knobs())];
         let mut knobs: Vec<_> =
             own.into_iter().filter(|(method, _)| methods.contains(method)).flat_map(|(_, knobs)| knobs).collect();
         if !knobs.is_empty() {
-            knobs.extend([self.network.knobs(), self.trials.knobs(), self.tasks.knobs(tasks)].into_iter().flatten());
+            knobs.extend([network.knobs(), trials.knobs(), of_tasks.knobs(tasks)].into_iter().flatten());
         }
         knobs
     }
